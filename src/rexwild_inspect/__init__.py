@@ -1,0 +1,1 @@
+"""The implementation of rexwild. Import from `rexwild`: names here may change."""

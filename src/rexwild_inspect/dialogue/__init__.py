@@ -1,0 +1,1 @@
+"""Samples to and from the core's values, and the calls to models."""

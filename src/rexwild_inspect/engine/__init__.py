@@ -1,0 +1,1 @@
+"""Local Transformers inference, with its caches."""

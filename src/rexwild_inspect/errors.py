@@ -1,0 +1,15 @@
+"""The error for input that the user can mend."""
+
+from collections.abc import Sequence
+
+
+class InputError(ValueError):
+    """Bad input. The message names the file, the row and the mend."""
+
+
+def raise_all(heading: str, problems: Sequence[str]) -> None:
+    """Report every problem at once, so that one round of edits mends them."""
+    if len(problems) == 1:
+        raise InputError(problems[0])
+    if problems:
+        raise InputError("\n".join([f"{heading} ({len(problems)} problems):", *problems]))

@@ -1,0 +1,1 @@
+"""Decoding, cleaning and altering photographs."""

@@ -1,0 +1,1 @@
+"""Questions, trials, and reading a reply."""

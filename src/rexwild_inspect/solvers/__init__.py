@@ -1,0 +1,1 @@
+"""Inspect solvers over the core."""
