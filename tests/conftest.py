@@ -2,9 +2,18 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+from servers import Chat, Files
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 
@@ -15,3 +24,40 @@ def data():
     if not folder:
         pytest.skip("REXWILD_TEST_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(tmp_path, monkeypatch):
+    """Each test has its own caches and working folder, and can't reach the real PubMed Central."""
+    monkeypatch.setenv("REXWILD_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("INSPECT_CACHE_DIR", str(tmp_path / "inspect-cache"))
+    monkeypatch.setenv("INSPECT_LOG_DIR", str(tmp_path / "logs"))
+    monkeypatch.setenv("INSPECT_DISPLAY", "none")
+    monkeypatch.setenv("REXWILD_PMC_URL", "unset:")
+    monkeypatch.setattr("rexwild_inspect.sources.download._WAITS", (0.01, 0.01, 0.01))
+    monkeypatch.setattr("rexwild_inspect.sources.download._unreachable_until", {})
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def _chat_server():
+    """One for all tests, since Inspect remembers a model, with its address, by its name."""
+    with Chat() as server:
+        yield server
+
+
+@pytest.fixture
+def chat(_chat_server, monkeypatch):
+    """A loopback model: `openai-api/fake/NAME`, or `vllm/NAME`. Set its `script`."""
+    for provider in "FAKE", "VLLM":
+        monkeypatch.setenv(f"{provider}_API_KEY", "none")
+        monkeypatch.setenv(f"{provider}_BASE_URL", f"{_chat_server.url}/v1")
+    _chat_server.script, _chat_server.requests = lambda request: "{A}", []
+    return _chat_server
+
+
+@pytest.fixture
+def pmc(monkeypatch):
+    with Files() as server:
+        monkeypatch.setenv("REXWILD_PMC_URL", server.url)
+        yield server

@@ -1,1 +1,22 @@
 """Inspect AI tasks on medical photographs: the public names, and the entry point that registers them."""
+
+from rexwild_inspect.errors import InputError
+from rexwild_inspect.providers.hf_vision import hf_vision
+from rexwild_inspect.questions.reading import Reading, read_answer
+from rexwild_inspect.scorers.chosen_option import chosen_option
+from rexwild_inspect.solvers.ask import ask
+from rexwild_inspect.solvers.perspective import perspective
+from rexwild_inspect.solvers.shuffle import shuffle_options
+from rexwild_inspect.tasks.mcq import mcq
+
+__all__ = [
+    "InputError",
+    "Reading",
+    "ask",
+    "chosen_option",
+    "hf_vision",
+    "mcq",
+    "perspective",
+    "read_answer",
+    "shuffle_options",
+]

@@ -2,9 +2,14 @@
 
 from collections.abc import Sequence
 
+from click import ClickException
 
-class InputError(ValueError):
-    """Bad input. The message names the file, the row and the mend."""
+
+class InputError(ClickException, ValueError):
+    """Bad input. The message names the file, the row and the mend.
+
+    Both `inspect` and `rexwild` are Click commands, so they print it without a traceback.
+    """
 
 
 def raise_all(heading: str, problems: Sequence[str]) -> None:

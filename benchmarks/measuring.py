@@ -1,0 +1,92 @@
+"""Measure a command's CPU time, peak memory and log size, and make inputs for it."""
+
+import csv
+import os
+import random
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from servers import Chat
+
+MODEL = "openai-api/fake/model"
+
+
+@dataclass
+class Cost:
+    wall: float
+    cpu: float
+    memory_mb: float
+    log_mb: float
+    log: Path | None
+
+    def __str__(self):
+        return f"{self.wall:6.1f} s wall {self.cpu:6.1f} s CPU {self.memory_mb:5.0f} MB memory {self.log_mb:6.1f} MB log"
+
+
+def data_folder():
+    if "REXWILD_TEST_DATA" not in os.environ:
+        sys.exit("Set REXWILD_TEST_DATA to the folder of real data (see CONTRIBUTING.md).")
+    return Path(os.environ["REXWILD_TEST_DATA"]).resolve()
+
+
+def instant_model(script=lambda request: "{A}"):
+    """It runs in this process, so its CPU time isn't counted."""
+    server = Chat(script, keep=False)
+    os.environ.update(FAKE_API_KEY="none", FAKE_BASE_URL=f"{server.url}/v1")
+    return server
+
+
+def measure(folder, program, *arguments):
+    logs = folder / f"logs-{time.time_ns()}"
+    settings = {
+        "INSPECT_LOG_DIR": str(logs),
+        "INSPECT_DISPLAY": "none",
+        "INSPECT_CACHE_DIR": str(folder / "inspect-cache"),
+        "REXWILD_CACHE": str(folder / "cache"),
+    }
+    # A child starts with its parent's peak memory, so a small process in between does the measuring.
+    between = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
+    )
+    command = [sys.executable, "-c", between, Path(sys.executable).parent / program, *map(str, arguments)]
+    start = time.perf_counter()
+    cpu, peak = map(float, subprocess.check_output(command, env={**os.environ, **settings}).split())
+    wall, log = time.perf_counter() - start, next(logs.glob("*.eval"), None)
+    return Cost(wall, cpu, peak / 1024, log.stat().st_size / 1e6 if log else 0, log)
+
+
+def real_questions(folder, count, size, quality):
+    """ReXInTheWild's questions, on crops of real skin photographs with a camera's grain."""
+    with (data_folder() / "rexinthewild/metadata.csv").open(encoding="utf-8", newline="") as file:
+        real = list(csv.DictReader(file))
+    rows = []
+    for n in range(count):
+        row, lap = real[n % len(real)], n // len(real)
+        name = f"images/{lap}-{Path(row['file_name']).stem}.jpg"
+        rows.append({**row, "file_name": name, "pmc_url": row["pmc_url"].replace("PMC", f"PMC{lap}")})
+    originals = [
+        Image.open(path).convert("RGB") for path in sorted((data_folder() / "scin/images").iterdir())
+    ]
+    grain = Image.effect_noise(size, 40).convert("RGB")
+    (folder / "images").mkdir(parents=True)
+    for name in {row["file_name"] for row in rows}:
+        draw = random.Random(name)
+        photo = draw.choice(originals)
+        box = (draw.uniform(0, 100), draw.uniform(0, 100), *photo.size)
+        Image.blend(photo.resize(size, Image.Resampling.BILINEAR, box), grain, 0.09).save(
+            folder / name, quality=quality
+        )
+    with (folder / "questions.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    sizes = [path.stat().st_size for path in (folder / "images").iterdir()]
+    print(f"{count} questions, {len(sizes)} photographs of {sum(sizes) / len(sizes) / 1000:.0f} kB")
+    return folder / "questions.csv"

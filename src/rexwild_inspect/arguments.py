@@ -1,0 +1,41 @@
+"""Check `-T` values. Inspect reads them as YAML and splits them at commas, so any type can arrive."""
+
+import difflib
+import os
+from collections.abc import Collection, Sequence
+
+from rexwild_inspect.errors import InputError
+
+Names = str | Sequence[str] | None
+
+
+def one_of(name: str, value: object, allowed: Collection[str]) -> str:
+    word = str(value).strip().lower()
+    if word not in allowed:
+        close = difflib.get_close_matches(word, allowed, n=1)
+        hint = f'Did you mean "{close[0]}"? ' if close else ""
+        raise InputError(f'{name}: "{value}" is not known. {hint}Use one of: {", ".join(allowed)}.')
+    return word
+
+
+def flag(name: str, value: object) -> bool:
+    return one_of(name, value, ("true", "false", "1", "0")) in ("true", "1")
+
+
+def whole_number(name: str, value: object, least: int = 0, most: int = 2**63) -> int:
+    if not (str(value).isdecimal() and least <= int(str(value)) <= most):
+        bounds = f"from {least} to {most}" if most < 2**63 else f"of {least} or more"
+        raise InputError(f'{name}: "{value}" is not a whole number {bounds}.')
+    return int(str(value))
+
+
+def names(value: object) -> list[str]:
+    parts = value if isinstance(value, list | tuple) else [] if value is None else str(value).split(",")
+    return [str(part).strip() for part in parts if str(part).strip()]
+
+
+def place(value: object) -> str | None:
+    """A path or an address, with any commas put back."""
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    return None if value is None else os.fspath(value) if isinstance(value, os.PathLike) else str(value)

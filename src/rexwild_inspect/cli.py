@@ -1,0 +1,11 @@
+"""The `rexwild` command."""
+
+import click
+
+from rexwild_inspect.commands.fetch import fetch
+
+
+@click.group(commands=[fetch])
+@click.version_option(package_name="rexwild")
+def main() -> None:
+    """Tools around the rexwild tasks. Run the tasks with `inspect eval rexwild/mcq --model ...`."""

@@ -1,0 +1,78 @@
+"""The one path by which a trial is worded, sent and answered."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import anyio
+from inspect_ai.model import (
+    ChatMessage,
+    ChatMessageSystem,
+    ChatMessageUser,
+    Content,
+    ContentImage,
+    ContentText,
+    ModelOutput,
+    get_model,
+)
+from inspect_ai.solver import TaskState
+from inspect_ai.util import span
+
+from rexwild_inspect.dialogue.calls import LONG_REPLY, SHORT_REPLY, call
+from rexwild_inspect.dialogue.images import image_uris, images_in
+from rexwild_inspect.photos.photo import Photo
+from rexwild_inspect.questions.question import Trial
+from rexwild_inspect.questions.template import Template
+
+
+@dataclass(frozen=True)
+class Exchange:
+    messages: list[ChatMessage]
+    output: ModelOutput
+
+
+def render(
+    trial: Trial, template: Template, uris: Mapping[Photo, str], earlier: Sequence[ChatMessage] = ()
+) -> list[ChatMessage]:
+    """`earlier` is what other solvers put before the question. Their system message replaces ours."""
+    wording = template.word(trial)
+    content: list[Content] = [ContentText(text=wording.before_photos)] if wording.before_photos else []
+    content += [ContentImage(image=uris[photo]) for photo in trial.photos]
+    content += [ContentText(text=wording.after_photos)] if wording.after_photos else []
+    has_system = any(message.role == "system" for message in earlier)
+    system = [ChatMessageSystem(content=wording.system)] if wording.system and not has_system else []
+    return [*system, *earlier, ChatMessageUser(content=content)]
+
+
+async def ask_trials(
+    state: TaskState, trials: Mapping[str, Trial], template: Template
+) -> dict[str, Exchange]:
+    """Ask side by side. Each of several trials shows in the transcript under its name."""
+    question = state.user_prompt
+    earlier = state.messages[: state.messages.index(question)]
+    # A photograph that can't be had must fail the sample before any of its calls is paid for.
+    uris = await image_uris((photo for t in trials.values() for photo in t.photos), images_in(question))
+    exchanges: dict[str, Exchange] = {}
+    failures: list[Exception] = []
+
+    async def ask(name: str, trial: Trial) -> None:
+        messages = render(trial, template, uris, earlier)
+        output = await call(get_model(), messages, LONG_REPLY if trial.reasoning else SHORT_REPLY)
+        exchanges[name] = Exchange([*messages, output.message], output)
+
+    async def ask_under_name(name: str, trial: Trial) -> None:
+        try:
+            async with span(name):
+                await ask(name, trial)
+        # Calls under way are paid for, so they finish and reach the cache.
+        except Exception as failure:
+            failures.append(failure)
+
+    if len(trials) == 1:
+        await ask(*next(iter(trials.items())))
+    else:
+        async with anyio.create_task_group() as group:
+            for name, trial in trials.items():
+                group.start_soon(ask_under_name, name, trial)
+    if failures:
+        raise failures[0]
+    return {name: exchanges[name] for name in trials}

@@ -1,0 +1,65 @@
+"""Questions as Inspect's samples."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from inspect_ai.dataset import Sample
+
+from rexwild_inspect.cache import digest
+from rexwild_inspect.photos.photo import Photo
+from rexwild_inspect.questions.question import Question, Trial
+
+FORMAT = 1
+"""Of what samples and scores hold in a log. It marks a sample as ours, too."""
+
+
+def sample_id(item_id: str, photos: Iterable[Photo], settings: str = "") -> str:
+    """The item's id, with a suffix for any file that could be edited without changing that id.
+
+    A retry keeps every finished sample whose id it finds again.
+    """
+    copies = [photo.checksum for photo in photos if photo.checksum not in ("", photo.identity)]
+    return f"{item_id}-{digest(copies, settings)[:6]}" if copies or settings else item_id
+
+
+def question_sample(question: Question, trials: Sequence[Trial] = (), settings: str = "") -> Sample:
+    """`trials` replace the question as stored. Photographs are attached later, one sample at a time."""
+    shown = trials[0] if trials else question.trial()
+    metadata: dict[str, Any] = {
+        "topic": question.topic,
+        "cluster": question.cluster,
+        **question.attribution,
+        "question_id": question.id,
+        "photographs": [asdict(photo) for photo in shown.photos],
+        "rexwild": FORMAT,
+    }
+    if trials:
+        metadata["trials"] = [trial_record(trial) for trial in trials]
+    return Sample(
+        id=sample_id(question.id, shown.photos, settings),
+        input=shown.stem,
+        choices=list(shown.options),
+        target=shown.answer,
+        metadata=metadata,
+    )
+
+
+def photos_in(records: Iterable[dict[str, Any]]) -> tuple[Photo, ...]:
+    return tuple(Photo(**{**record, "edits": tuple(record["edits"])}) for record in records)
+
+
+def trial_record(trial: Trial) -> dict[str, Any]:
+    """The stem and the photographs are in the messages."""
+    return {
+        "options": list(trial.options),
+        "key": trial.key,
+        "perspective": trial.perspective,
+        "reasoning": trial.reasoning,
+    }
+
+
+def trial_in(record: dict[str, Any], stem: str = "", photos: tuple[Photo, ...] = ()) -> Trial:
+    return Trial(
+        photos, stem, tuple(record["options"]), record["key"], record["perspective"], record["reasoning"]
+    )

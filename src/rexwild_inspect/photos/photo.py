@@ -1,0 +1,22 @@
+"""A reference to a photograph, small enough to store in a log."""
+
+from dataclasses import dataclass, replace
+
+# Anthropic, the strictest of the hosted providers, scales anything longer than this on most models.
+MAX_EDGE = 1568
+
+
+@dataclass(frozen=True)
+class Photo:
+    identity: str
+    """The same on every machine: a published figure's name, otherwise a hash of the file."""
+    source: str
+    """A local path, or an address that `sources.photo_files` can fetch."""
+    checksum: str = ""
+    """SHA-256 of a local file as it was when the table was read."""
+    max_edge: int = MAX_EDGE
+    edits: tuple[str, ...] = ()
+    """Alterations, applied in order to the upright, reduced picture."""
+
+    def edited(self, edit: str) -> "Photo":
+        return replace(self, edits=(*self.edits, edit))

@@ -1,0 +1,74 @@
+"""The bytes that a model receives for a photograph."""
+
+import io
+import os
+import threading
+from pathlib import Path
+
+import PIL
+from PIL import ExifTags, Image
+
+from rexwild_inspect.cache import cache_folder, digest, made_once
+from rexwild_inspect.photos.decode import is_srgb, opened, upright_srgb
+from rexwild_inspect.photos.jpeg import without_metadata
+from rexwild_inspect.photos.photo import Photo
+
+# Base64 makes this 5 MB, the lowest limit for one image among the hosted providers.
+MAX_BYTES = 3_750_000
+# Above this, a lossless copy costs more in logs and requests than it is worth.
+_MAX_LOSSLESS_BYTES = 1_500_000
+_LOSSLESS_FORMATS = ("PNG", "BMP", "TIFF", "GIF")
+# Raise this whenever the same file would give other pixels.
+_RECIPE = (1, PIL.__version__)
+# A decoded photograph takes up to a gigabyte, and a run asks for many at once.
+_decoders = threading.Semaphore(min(4, os.cpu_count() or 1))
+
+
+def prepared(photo: Photo, file: Path, checksum: str) -> bytes:
+    """A JPEG or PNG: upright, sRGB, within the providers' limits, and free of metadata."""
+    name = f"prepared/{digest(_RECIPE, checksum, photo.max_edge, photo.edits)}"
+    if not (cache_folder() / name).exists() and (same := _same_pixels(photo, file)):
+        return same
+    return made_once(name, lambda: _redrawn(photo, file)).read_bytes()
+
+
+def media_type(content: bytes) -> str:
+    return "image/png" if content.startswith(b"\x89PNG") else "image/jpeg"
+
+
+def _same_pixels(photo: Photo, file: Path) -> bytes | None:
+    """The file's own compressed picture, where nothing about it has to change."""
+    if photo.edits or file.stat().st_size > MAX_BYTES:
+        return None
+    content = file.read_bytes()
+    with opened(content) as image:
+        fits = (
+            image.format in ("JPEG", "MPO")
+            and image.mode in ("RGB", "L")
+            and max(image.size) <= photo.max_edge
+            and image.getexif().get(ExifTags.Base.Orientation) not in range(2, 9)
+            and is_srgb(image)
+        )
+    return without_metadata(content) if fits else None
+
+
+def _redrawn(photo: Photo, file: Path) -> bytes:
+    with _decoders, opened(file.read_bytes()) as image:
+        lossless = image.format in _LOSSLESS_FORMATS and max(image.size) <= photo.max_edge
+        picture = upright_srgb(image, photo.max_edge)
+        return _encoded(picture, lossless)
+
+
+def _encoded(picture: Image.Image, lossless: bool) -> bytes:
+    if lossless and len(content := _saved(picture, "PNG", compress_level=3)) <= _MAX_LOSSLESS_BYTES:
+        return content
+    for quality in range(90, 0, -10):
+        if len(content := _saved(picture, "JPEG", quality=quality, optimize=True)) <= MAX_BYTES:
+            break
+    return content
+
+
+def _saved(picture: Image.Image, kind: str, **options: int) -> bytes:
+    buffer = io.BytesIO()
+    picture.save(buffer, kind, **options)
+    return buffer.getvalue()

@@ -1,0 +1,27 @@
+"""Prompt text that a clinician can read, and the one way to fill it in."""
+
+import functools
+import re
+import tomllib
+from collections.abc import Mapping
+from importlib.resources import files
+
+PLACEHOLDER = re.compile(r"\{([a-z_]{2,})\}")
+
+
+@functools.cache
+def prompt(name: str) -> str:
+    return files(__name__).joinpath(f"{name}.md").read_text(encoding="utf-8").strip()
+
+
+@functools.cache
+def phrases(group: str) -> dict[str, str]:
+    return dict(tomllib.loads(files(__name__).joinpath("phrases.toml").read_text(encoding="utf-8"))[group])
+
+
+def fill(text: str, values: Mapping[str, str]) -> str:
+    """Substitute in one pass, so that braces in a question or a reply stay text."""
+    for name, value in values.items():
+        if not value:
+            text = re.sub(rf"(?m)^\{{{name}\}}(?:\n| |$)| ?\{{{name}\}}", "", text)
+    return PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text).strip()

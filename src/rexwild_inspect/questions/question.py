@@ -1,0 +1,69 @@
+"""A row of a benchmark, and what one call shows of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from string import ascii_uppercase
+
+from rexwild_inspect.cache import digest
+from rexwild_inspect.photos.photo import Photo
+
+LETTERS = ascii_uppercase
+
+
+@dataclass(frozen=True)
+class Trial:
+    photos: tuple[Photo, ...]
+    stem: str
+    options: tuple[str, ...]
+    key: int
+    perspective: str = "none"
+    """Whose left and right the prompt declares."""
+    reasoning: bool = False
+
+    @property
+    def answer(self) -> str:
+        return self.options[self.key]
+
+    def in_order(self, order: Sequence[int]) -> "Trial":
+        """`order` lists the options' present positions; the key follows its option."""
+        return replace(self, options=tuple(self.options[i] for i in order), key=order.index(self.key))
+
+
+@dataclass(frozen=True)
+class Question:
+    photos: tuple[Photo, ...]
+    stem: str
+    options: tuple[str, ...]
+    key: int
+    cluster: str
+    """The article or patient, else the photograph: answers within one are not independent."""
+    topic: str | None = None
+    attribution: Mapping[str, str] = field(default_factory=dict, compare=False)
+    twin: int = 0
+    """Tells apart questions that are alike in everything but their photographs' file names."""
+
+    @cached_property
+    def id(self) -> str:
+        identities = [photo.identity for photo in self.photos]
+        # The letter keeps Inspect and spreadsheets from taking an id for a number.
+        return "q" + digest(self.stem, self.options, self.key, identities, self.twin)[:12]
+
+    @property
+    def answer(self) -> str:
+        return self.options[self.key]
+
+    def trial(self) -> Trial:
+        return Trial(self.photos, self.stem, self.options, self.key)
+
+
+@dataclass(frozen=True, eq=False)
+class QuestionSet:
+    name: str
+    revision: str | None
+    questions: tuple[Question, ...]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for the same questions in any order, layout or file format."""
+        return digest(sorted((q.id, q.topic or "", q.cluster) for q in self.questions))[:12]

@@ -1,0 +1,62 @@
+"""The wording of a question's prompt, and where its photographs go."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from rexwild_inspect.errors import InputError
+from rexwild_inspect.prompts import PLACEHOLDER, fill, phrases, prompt
+from rexwild_inspect.questions.question import LETTERS, Trial
+from rexwild_inspect.text_files import read_text
+
+_BUILT_IN = {"default": "ask"}
+_PLACEHOLDERS = ("photo", "question", "options", "perspective", "reply")
+
+
+@dataclass(frozen=True)
+class Wording:
+    system: str
+    before_photos: str
+    after_photos: str
+
+
+@dataclass(frozen=True)
+class Template:
+    system: str
+    user: str
+
+    def word(self, trial: Trial) -> Wording:
+        values = {
+            "question": trial.stem,
+            "options": "\n".join(f"[{LETTERS[i]}] {option}" for i, option in enumerate(trial.options)),
+            "perspective": phrases("perspective")[trial.perspective],
+            "reply": phrases("reply")["reasoning" if trial.reasoning else "direct"],
+        }
+        user = self.user
+        # The log records these two settings, so they must reach the model under any template.
+        for name, wanted in ("perspective", trial.perspective != "none"), ("reply", trial.reasoning):
+            if wanted and f"{{{name}}}" not in self.system + user:
+                user = re.sub(r"(?=\s*\{photo\}\Z)|(?<!\{photo\})\Z", f"\n\n{{{name}}}", user, count=1)
+        before, _, after = user.rpartition("{photo}")
+        return Wording(fill(self.system, values), fill(before, values), fill(after, values))
+
+
+def load_template(name: str | None) -> Template:
+    """A built-in template by its name, or the user's file."""
+    name = name or "default"
+    text = prompt(_BUILT_IN[name]) if name in _BUILT_IN else read_text(Path(name))
+    text = text.replace("\r\n", "\n")
+    first, *rest = re.split(r"(?im)^#+ *(system|user) *$", text)
+    parts = {heading.lower(): body.strip() for heading, body in zip(rest[::2], rest[1::2], strict=True)}
+    if rest and (first.strip() or "user" not in parts or len(rest) > 2 * len(parts)):
+        raise InputError(f'{name}: put all its text under one "# User" heading and at most one "# System".')
+    template = Template(parts.get("system", ""), parts.get("user", first.strip()))
+    for unknown in sorted(set(PLACEHOLDER.findall(text)) - {*_PLACEHOLDERS, "letter"}):
+        known = ", ".join(f"{{{name}}}" for name in _PLACEHOLDERS)
+        raise InputError(f"{name}: {{{unknown}}} is not a placeholder. They are {known}.")
+    for needed in "{question}", "{options}":
+        if needed not in template.user:
+            raise InputError(f"{name}: the user message has no {needed}; add it.")
+    if template.user.count("{photo}") > 1 or "{photo}" in template.system:
+        raise InputError(f"{name}: {{photo}} can stand only once, in the user message.")
+    return template

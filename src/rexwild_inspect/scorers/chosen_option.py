@@ -1,0 +1,62 @@
+"""Score the option that a reply chose."""
+
+from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, metric, scorer
+from inspect_ai.solver import TaskState
+
+from rexwild_inspect.dialogue.calls import reply_in
+from rexwild_inspect.dialogue.state import REPLIES, recorded_trials
+from rexwild_inspect.naming import public
+from rexwild_inspect.questions.outcome import NON_ANSWERS, Reply
+from rexwild_inspect.scorers.marking import answers_in, marked, metric_name, stopped_by_limit
+from rexwild_inspect.stats.accuracy import by_topic, chance, proportion, shares
+from rexwild_inspect.stats.intervals import mean, wilson
+
+
+@metric(scores="unreduced")
+@public
+def overall() -> Metric:
+    """Accuracy with its intervals, chance, and the shares of replies that gave no answer."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        if not (answers := answers_in(scores)):
+            return {"accuracy": float("nan")}
+        non_answers = {kind: mean(shares(answers, kind)) for kind in NON_ANSWERS}
+        return {**proportion(shares(answers, "right")), "chance": chance(answers), **non_answers}
+
+    return compute
+
+
+@metric(scores="unreduced")
+@public
+def topics() -> Metric:
+    """Accuracy and its Wilson interval for each topic."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        figures: dict[str, float] = {}
+        for topic, items in by_topic(answers_in(scores)).items():
+            lower, upper = wilson(mean(items), len(items))
+            for name, value in ("accuracy", mean(items)), ("lower", lower), ("upper", upper):
+                figures[metric_name(topic, name)] = value
+        return figures
+
+    return compute
+
+
+@scorer(metrics=[overall(), topics()])
+@public
+def chosen_option() -> Scorer:
+    """Read the logged reply against the options as they were shown."""
+
+    async def score(state: TaskState, target: Target) -> Score:
+        trials = recorded_trials(state)
+        if not trials:
+            return Score.unscored(explanation="The condition doesn't apply to this question.")
+        if state.output.choices:
+            replies = [Reply(**reply) for reply in state.store.get(REPLIES) or ()] or [reply_in(state.output)]
+        elif stopped_by_limit():
+            replies = [Reply("", "cut_off")] * len(trials)
+        else:
+            return Score.unscored(reason="no_response", explanation="The model was never heard from.")
+        return marked(state, list(zip(trials, replies, strict=True)))
+
+    return score

@@ -1,0 +1,67 @@
+"""From trials and their replies to a score, and from scores back to the values that figures need."""
+
+from collections.abc import Iterable, Sequence
+from math import prod
+from typing import Any
+
+from inspect_ai.log import transcript
+from inspect_ai.scorer import CORRECT, INCORRECT, SampleScore, Score
+from inspect_ai.solver import TaskState
+
+from rexwild_inspect.dialogue.state import cluster
+from rexwild_inspect.questions.outcome import Reply, outcome
+from rexwild_inspect.questions.question import LETTERS, Trial
+from rexwild_inspect.stats.accuracy import Answer
+
+_REASONS = {
+    "abstained": "refusal",
+    "filtered": "refusal",
+    "unreadable": "invalid_response_format",
+    "cut_off": "no_response",
+}
+
+
+def marked(state: TaskState, answered: Sequence[tuple[Trial, Reply]], **more: Any) -> Score:
+    """Several trials count as right only if all are; the first that isn't speaks for them."""
+    outcomes = [(trial, outcome(trial, reply)) for trial, reply in answered]
+    trial, result = next((pair for pair in outcomes if pair[1].kind != "right"), outcomes[0])
+    chose = result.kind.replace("_", " ").capitalize()
+    if result.chosen is not None:
+        chose = f"Chose [{LETTERS[result.chosen]}] {trial.options[result.chosen]}"
+    tally = f"{sum(o.kind == 'right' for _, o in outcomes)} of {len(outcomes)} right. " * (len(outcomes) > 1)
+    return Score(
+        value=CORRECT if result.kind == "right" else INCORRECT,
+        answer=None if result.chosen is None else trial.options[result.chosen],
+        explanation=f"{tally}{chose} (rule: {result.rule}). The key is [{LETTERS[trial.key]}] {trial.answer}",
+        reason=_REASONS.get(result.kind),
+        metadata={
+            "outcome": result.kind,
+            "chosen": result.chosen,
+            "key": trial.key,
+            "chance": prod(1 / len(trial.options) for trial, _ in answered),
+            "cluster": cluster(state),
+            **more,
+        },
+    )
+
+
+def stopped_by_limit() -> bool:
+    """A sample that ran out of time or tokens counts as cut off. One that failed has no score."""
+    return any(event.event == "sample_limit" for event in transcript().events)
+
+
+def answer_in(item: object, score: Score, sample_metadata: dict[str, Any] | None) -> Answer:
+    facts, topic = score.metadata or {}, (sample_metadata or {}).get("topic")
+    # Someone who corrects a score in the log changes its value, not what was read.
+    right = score.value == CORRECT
+    kind = "right" if right else "wrong" if facts["outcome"] == "right" else facts["outcome"]
+    return Answer(str(item), facts["cluster"], str(topic) if topic else None, kind, facts["chance"])
+
+
+def answers_in(scores: Iterable[SampleScore]) -> list[Answer]:
+    return [answer_in(score.sample_id, score.score, score.sample_metadata) for score in scores]
+
+
+def metric_name(group: str, figure: str) -> str:
+    """The terminal summary reads square brackets as markup."""
+    return f"{group.replace('[', '(').replace(']', ')')}: {figure}"

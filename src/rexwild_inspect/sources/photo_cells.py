@@ -1,0 +1,137 @@
+"""From what a table's cells say to the photographs that they mean."""
+
+import base64
+import binascii
+import functools
+import os
+import re
+import unicodedata
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+from rexwild_inspect.errors import InputError
+from rexwild_inspect.photos.decode import BadPhotoError
+from rexwild_inspect.photos.photo import Photo
+from rexwild_inspect.sources.locate import Source
+from rexwild_inspect.sources.photo_files import keep, local_photo
+from rexwild_inspect.sources.pmc import figure_name
+from rexwild_inspect.sources.tables import RowError, as_list, as_text
+
+PHOTO_COLUMNS = (
+    *("image", "images", "photo", "photos", "photograph", "photographs", "file_name", "file_names"),
+    *("filename", "image_file_name", "image_file", "image_path", "image_paths", "image_url"),
+)
+MAX_PHOTOS = 20
+
+Mention = str | Path
+"""A name in a cell, or the file that holds a photograph which was embedded there."""
+
+
+def mentions(cell: object) -> list[Mention]:
+    """Several photographs are a list, or names separated by `;`, `|` or line breaks."""
+    if isinstance(cell, Path):
+        return [cell]
+    if isinstance(cell, dict):
+        return mentions(cell.get("path"))
+    if (items := as_list(cell)) is not None:
+        return [mention for item in items for mention in mentions(item)]
+    text = as_text(cell)
+    if embedded := re.match(r"data:[\w/+.-]*;base64,", text):
+        try:
+            return [keep(base64.b64decode(text[embedded.end() :]))]
+        except binascii.Error:
+            raise RowError("the embedded photograph is not valid base64") from None
+    return [name.strip().replace("\\", "/") for name in re.split(r"[;|\n]", text) if name.strip()]
+
+
+class PhotoFinder:
+    """Looks in the local folder, then where the table came from, then in PubMed Central."""
+
+    def __init__(self, source: Source, images: str | None, max_edge: int, *, from_pmc: bool = True) -> None:
+        self._source, self._max_edge, self._from_pmc = source, max_edge, from_pmc
+        self._folder = Path(images).expanduser().absolute() if images else source.folder
+        if images and self._folder and not self._folder.is_dir():
+            raise InputError(f'images: there is no folder "{images}" (looked from {Path.cwd()}).')
+        self._found: dict[Mention, Photo | RowError] = {}
+        self._listing = functools.cache(_listing)
+        self._named: dict[Path, str] = {}
+
+    def look_up(self, wanted: Iterable[Mention]) -> None:
+        """Checking a file decodes it, which threads do side by side."""
+        new = [mention for mention in dict.fromkeys(wanted) if mention not in self._found]
+        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+            self._found.update(zip(new, pool.map(self._try, new), strict=True))
+
+    def photos(self, wanted: list[Mention]) -> tuple[Photo, ...]:
+        if not 1 <= len(wanted) <= MAX_PHOTOS:
+            raise RowError(f"it names {len(wanted) or 'no'} photographs; give 1 to {MAX_PHOTOS}")
+        found = [self._found.get(mention) or self._try(mention) for mention in wanted]
+        if faults := [str(fault) for fault in found if isinstance(fault, RowError)]:
+            raise RowError("; ".join(faults))
+        return tuple(photo for photo in found if isinstance(photo, Photo))
+
+    def _try(self, mention: Mention) -> Photo | RowError:
+        try:
+            photo = local_photo(mention) if isinstance(mention, Path) else self._by_name(mention)
+        except BadPhotoError as error:
+            return RowError(f"the photograph {'in it' if isinstance(mention, Path) else mention} {error}")
+        except RowError as error:
+            return error
+        return replace(photo, max_edge=self._max_edge)
+
+    def _by_name(self, name: str) -> Photo:
+        is_url = name.startswith(("http://", "https://"))
+        leaves = is_url or bool(PureWindowsPath(name).anchor) or ".." in PurePosixPath(name).parts
+        if leaves and self._source.folder is None:
+            raise RowError(f"a downloaded table can't name {name}, which is outside its own folder")
+        if is_url:
+            return Photo(identity=name, source=name)
+        figure = figure_name(name) if self._from_pmc else None
+        file = self._file(name)
+        if photo := local_photo(file) if file else self._source.remote_photo(name):
+            return replace(photo, identity=figure or photo.identity)
+        if figure:
+            return Photo(identity=figure, source=figure)
+        where = self._folder or self._source.name
+        raise RowError(f"the photograph {name} is not in {where}; -T images=DIR names another folder")
+
+    def _file(self, name: str) -> Path | None:
+        if self._folder is None:
+            return None
+        parts = PurePosixPath(name).parts
+        for within in parts, ("images", *parts):
+            if file := self._existing(self._folder, within):
+                self._named.setdefault(file, name)
+                return file
+        # `images=DIR` often names the very folder that the table's paths begin with.
+        for start in range(1, len(parts) if self._folder != self._source.folder else 0):
+            if file := self._existing(self._folder, parts[start:]):
+                if (other := self._named.setdefault(file, name)) != name:
+                    raise RowError(f"{name} and {other} would both be {file}; name the folder above theirs")
+                return file
+        return None
+
+    def _existing(self, folder: Path, parts: tuple[str, ...]) -> Path | None:
+        """Windows and macOS ignore letter case and accent coding, so tables made there may too."""
+        path = folder.joinpath(*parts)
+        if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+            return path
+        for part in parts:
+            alike = self._listing(folder).get(_folded(part), [])
+            if part not in alike and len(alike) != 1:
+                return None
+            folder /= part if part in alike else alike[0]
+        return folder if folder.is_file() else None
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _listing(folder: Path) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for entry in folder.glob("*"):
+        names.setdefault(_folded(entry.name), []).append(entry.name)
+    return names

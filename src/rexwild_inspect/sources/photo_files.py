@@ -1,0 +1,83 @@
+"""From a reference to a photograph to a checked file on this machine, and on to the bytes to send."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+
+from rexwild_inspect.cache import cache_folder, digest, made_once, write_whole
+from rexwild_inspect.errors import InputError
+from rexwild_inspect.photos.decode import MAX_FILE_BYTES, BadPhotoError, verify
+from rexwild_inspect.photos.photo import Photo
+from rexwild_inspect.photos.prepare import prepared
+from rexwild_inspect.sources.download import DownloadError, download
+from rexwild_inspect.sources.hub import hub_file
+from rexwild_inspect.sources.pmc import download_figure
+
+
+def checksum(file: Path) -> str:
+    """The file's SHA-256, once it is known to decode. An unchanged file is read only the first time."""
+    try:
+        stat = file.stat()
+        if stat.st_size > MAX_FILE_BYTES:
+            raise BadPhotoError(f"is over {MAX_FILE_BYTES // 10**6} MB; reduce it")
+        state = digest(str(file), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+        note = cache_folder() / "checked" / state
+        if note.exists() and (known := note.read_text(encoding="ascii")):
+            return known
+        content = file.read_bytes()
+    except OSError as error:
+        raise BadPhotoError(f"can't be read ({error.strerror})") from None
+    verify(content)
+    found = hashlib.sha256(content).hexdigest()
+    write_whole(note, found.encode())
+    return found
+
+
+def keep(content: bytes) -> Path:
+    """Give a file to a photograph that came embedded in a table or a message."""
+    return made_once(f"embedded/{hashlib.sha256(content).hexdigest()}", lambda: content)
+
+
+def local_photo(file: Path) -> Photo:
+    found = checksum(file)
+    return Photo(identity=found, source=str(file), checksum=found)
+
+
+def is_remote(photo: Photo) -> bool:
+    return not photo.checksum
+
+
+def fetch(photo: Photo) -> Path:
+    """Download the photograph unless it is here already."""
+    source = photo.source
+    if not is_remote(photo):
+        return Path(source)
+    if source.startswith("hf://"):
+        return hub_file(source)
+    return _downloaded(source, download_figure if source.startswith("pmc:") else download)
+
+
+def _downloaded(source: str, get: Callable[[str], bytes]) -> Path:
+    def whole_image() -> bytes:
+        content = get(source)
+        # A proxy's sign-in page must not take the photograph's place in the cache.
+        verify(content)
+        return content
+
+    try:
+        return made_once(f"downloads/{digest(source)}", whole_image)
+    except BadPhotoError as error:
+        raise DownloadError(f"What was downloaded for {source} {error}.") from None
+    except DownloadError as error:
+        raise DownloadError(f"{error}. Try again later, or name a local copy with -T images=DIR.") from None
+
+
+def bytes_to_send(photo: Photo) -> bytes:
+    file = fetch(photo)
+    try:
+        found = checksum(file)
+        if photo.checksum not in ("", found):
+            raise BadPhotoError("changed during the run; run again")
+        return prepared(photo, file, found)
+    except BadPhotoError as error:
+        raise InputError(f"The photograph {photo.source} {error}.") from None

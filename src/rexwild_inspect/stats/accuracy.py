@@ -1,0 +1,52 @@
+"""The figures for a set of answered questions. Logs and reports both get them from here."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from rexwild_inspect.stats.intervals import Observation, by_item, clustered_wilson, mean, wilson
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One epoch of one question."""
+
+    item: str
+    cluster: str
+    topic: str | None
+    outcome: str
+    chance: float
+
+
+def observed(answers: Iterable[Answer], value: Callable[[Answer], float]) -> list[Observation]:
+    return by_item(Observation(answer.item, answer.cluster, value(answer)) for answer in answers)
+
+
+def shares(answers: Iterable[Answer], outcome: str) -> list[Observation]:
+    return observed(answers, lambda answer: float(answer.outcome == outcome))
+
+
+def proportion(items: Sequence[Observation]) -> dict[str, float]:
+    """A share of right answers, with its plain and its clustered interval."""
+    plain, clustered = wilson(mean(items), len(items)), clustered_wilson(items)
+    return {
+        "accuracy": mean(items),
+        "wilson_lower": plain.lower,
+        "wilson_upper": plain.upper,
+        "clustered_lower": clustered.lower,
+        "clustered_upper": clustered.upper,
+    }
+
+
+def chance(answers: Iterable[Answer]) -> float:
+    return mean(observed(answers, lambda answer: answer.chance))
+
+
+def by_topic(answers: Iterable[Answer]) -> dict[str, list[Observation]]:
+    """The largest topic first."""
+    grouped: dict[str, list[Answer]] = defaultdict(list)
+    for answer in answers:
+        if answer.topic:
+            grouped[answer.topic].append(answer)
+    topics = {topic: shares(members, "right") for topic, members in grouped.items()}
+    return dict(sorted(topics.items(), key=lambda entry: (-len(entry[1]), entry[0])))

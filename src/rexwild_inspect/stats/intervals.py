@@ -1,0 +1,61 @@
+"""95% intervals. statsmodels takes a second to import, so each function imports it when called."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+
+class Interval(NamedTuple):
+    lower: float
+    upper: float
+
+
+class Observation(NamedTuple):
+    item: str
+    cluster: str
+    value: float
+
+
+def by_item(observations: Iterable[Observation]) -> list[Observation]:
+    """Average an item's epochs: asking again adds no item, so it mustn't narrow an interval."""
+    values: dict[tuple[str, str], list[float]] = defaultdict(list)
+    for item, cluster, value in observations:
+        values[item, cluster].append(value)
+    return [Observation(item, cluster, fmean(epochs)) for (item, cluster), epochs in sorted(values.items())]
+
+
+def mean(items: Sequence[Observation]) -> float:
+    return fmean(item.value for item in items)
+
+
+def wilson(share: float, count: float) -> Interval:
+    from statsmodels.stats.proportion import proportion_confint
+
+    lower, upper = proportion_confint(share * count, count, method="wilson")
+    return Interval(0.0 if share == 0 else float(lower), 1.0 if share == 1 else float(upper))
+
+
+def clustered_wilson(items: Sequence[Observation]) -> Interval:
+    """Wilson's interval at the effective sample size of Korn and Graubard (1998)."""
+    from scipy import stats
+
+    clusters = len({item.cluster for item in items})
+    if clusters < 2:
+        return Interval(0.0, 1.0)
+    share, variance = mean(items), _variance_of_mean(items)
+    if share in (0, 1):
+        # Nothing shows how alike a cluster's answers are, so each cluster counts once.
+        count = float(clusters)
+    else:
+        count = min(len(items), share * (1 - share) / max(variance, 1e-300))
+    return wilson(share, count * (stats.norm.ppf(0.975) / stats.t.ppf(0.975, clusters - 1)) ** 2)
+
+
+def _variance_of_mean(items: Sequence[Observation]) -> float:
+    import numpy as np
+    from statsmodels.regression.linear_model import OLS
+
+    groups = np.unique([item.cluster for item in items], return_inverse=True)[1]
+    model = OLS(np.array([item.value for item in items]), np.ones(len(items)))
+    return float(model.fit(cov_type="cluster", cov_kwds={"groups": groups}).cov_params()[0, 0])

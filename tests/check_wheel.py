@@ -1,0 +1,39 @@
+"""Run an installed wheel from another folder, since names register differently there than in a checkout.
+
+Usage: check_wheel.py BIN, where BIN holds the programs of an environment with only the wheel in it.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from servers import Chat
+
+programs = Path(sys.argv[1])
+
+with tempfile.TemporaryDirectory() as folder, Chat() as chat:
+    settings = {"FAKE_API_KEY": "none", "FAKE_BASE_URL": f"{chat.url}/v1", "REXWILD_CACHE": f"{folder}/cache"}
+
+    def run(program, *arguments):
+        environment = {**os.environ, **settings, "INSPECT_DISPLAY": "none"}
+        return subprocess.check_output(
+            [programs / program, *arguments], cwd=folder, env=environment, text=True
+        )
+
+    def evaluate(task, *arguments):
+        model = ["--model", "openai-api/fake/model", "--log-dir", task]
+        run("inspect", "eval", f"rexwild/{task}", "-T", "dataset=demo", *model, *arguments)
+        [log] = Path(folder, task).glob("*.eval")
+        header = json.loads(run("inspect", "log", "dump", "--header-only", log))
+        assert (header["status"], header["eval"]["task"]) == ("success", f"rexwild/{task}"), header
+        return log
+
+    assert "are ready" in run("rexwild", "fetch", "demo")
+    run("pip", "install", "--quiet", "openai")
+    log = evaluate("mcq", "--solver", "rexwild/ask")
+    run("inspect", "score", log, "--scorer", "rexwild/chosen_option", "--action", "overwrite", "--overwrite")
+    assert len(chat.requests) == 16
+print("The wheel works.")

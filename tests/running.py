@@ -1,0 +1,46 @@
+"""Run tasks and commands as users do, and read the figures."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import inspect_ai
+from inspect_ai.log import list_eval_logs, read_eval_log
+
+MODEL = "openai-api/fake/model"
+
+
+def run(task, model=MODEL, **options):
+    [log] = inspect_ai.eval(task, model=model, log_realtime=False, **options)
+    return log
+
+
+def figures(log, score=None):
+    assert log.status == "success", log.error
+    [found] = [s for s in log.results.scores if s.name == score] if score else log.results.scores[:1]
+    return {name: metric.value for name, metric in found.metrics.items()}
+
+
+def program(name):
+    return str(Path(sys.executable).parent / name)
+
+
+def command(name, *arguments, check=True, **environment):
+    done = subprocess.run(
+        [program(name), *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        stdin=subprocess.DEVNULL,
+        env={**os.environ, **environment},
+    )
+    assert not check or done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def newest_log():
+    return read_eval_log(list_eval_logs(os.environ["INSPECT_LOG_DIR"])[0])
+
+
+def knows_key(request):
+    return request.choose(next(option for option in request.options if option.startswith("key")))
