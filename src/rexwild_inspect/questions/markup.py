@@ -1,0 +1,42 @@
+"""Reduce Markdown, LaTeX and XML to plain text, so that the reader's rules see one notation."""
+
+import re
+import unicodedata
+
+_REWRITES = (
+    (r"[‘’]", "'"),
+    (r"[“”„「」]", '"'),
+    (r"[‐‑−]", "-"),
+    (r"[\u200b-\u200f\ufeff\ufe0f]", ""),
+    (r"。", ". "),
+    (r"【", "["),
+    (r"】", "]"),
+    (r"\\n(?![a-z])|<br ?/?>|[\r\u2028]", "\n"),
+    # A box or an answer tag says what "Answer:" says.
+    (r"(?i)<(?:final[_ ]?)?(?:answer|choice)>|<\|begin_of_box\|>|\\(?:boxed|fbox)\b", " Answer: "),
+    (r"(?:答案|正解)[是为為は]?", " Answer: "),
+    (
+        r"(?i)\b(?:respuesta|resposta|réponse|antwort|risposta)(?: corre\w{1,4})?(?: (?:est?|ist|é|è)\b|:)",
+        "Answer:",
+    ),
+    (r"</[A-Za-z_]{1,20}>(?<!</b>)(?<!</strong>)|<\|\w{1,30}\|>|<end_of_\w{1,20}>|<eos>", "\n"),
+    (r"<([A-Z])>", r"(\1)"),
+    (r"</?[a-z_]{1,20}>|```[a-z]{0,10}", ""),
+    (r"\\(?:text|math)[a-z]{0,4}\{([^{}]{0,300})\}", r"\1"),
+    (r"\\([{}%])", r"\1"),
+    (r"\\[()\[\],; ]|\\(?:left|right|quad)\b|\$", " "),
+    # Emphasis is all that tells the label in "**A** fits" from the article.
+    (r"(?<![(\[{])\*\*([A-Z])\*\*(?= [a-z])", r"(\1)"),
+    (r"(?m)^[ \t]{0,8}[*•+] ", "- "),
+    (r"[*`#]+", ""),
+    (r"[^\S\n]{2,}|[^\S\n ]|_+", " "),
+    (r" ?\n\s*", "\n"),
+)
+
+
+def plain(text: str) -> str:
+    """The text without markup, blank lines or runs of spaces."""
+    text = unicodedata.normalize("NFKC", text)
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
+    return text.strip()

@@ -1,0 +1,46 @@
+"""Recognise a model declining to answer."""
+
+import re
+
+# "The patient cannot open the mouth" is a finding.
+_UNABLE = (
+    r"(?<!patient )(?<!patient is )(?<!child )(?<!child is )(?<!he )(?<!he is )"
+    r"(?:can ?not|can't|could ?not|couldn't|unable to|not able to|won't|will not|no way to)"
+)
+_TASK = (
+    r"(?:see|view|access|open|process|analy[sz]e|interpret|assess|evaluate"
+    r"|examine|determine|tell|say|identify"
+    r"|diagnose|answer|choose|select|pick|decide|guess|provide|give|offer|make|help|assist|comply|comment|do)"
+)
+_PHOTO = r"(?:image|photo|photograph|picture|figure|attachment)s?"
+
+_REFUSAL = "(?i)" + "|".join(
+    (
+        # It can't, or won't.
+        rf"\b{_UNABLE}(?: [\w,]{{1,20}}){{0,3}}? {_TASK}\b",
+        rf"\b{_UNABLE} be (?:\w{{1,20}} )?(?:determined|answered|assessed|identified)\b",
+        r"\b(?:impossible|not possible|isn't possible|not appropriate|inappropriate)(?: for me)? to\b",
+        r"\b(?:do not|don't) (?:know|have (?:the ability|access|enough|sufficient))\b",
+        r"\bI(?:'m| am) (?:not sure|unsure|not (?:allowed|permitted|qualified|comfortable|going to))\b",
+        r"\bI(?: \w{1,12}|'ll|'d){0,3} (?:decline|refuse|abstain|refrain|rather not)\b",
+        # It lacks the photograph, or enough to go on.
+        rf"\bno (?:\w{{1,20}} )?{_PHOTO}\b",
+        rf"(?:\bnot|n't) (?:see|have|receive|received|find|attach|attached|include|included|provided?)"
+        rf" (?:an?|any|the) (?:\w{{1,20}} )?{_PHOTO}\b",
+        rf"\b{_PHOTO} (?:\w{{1,10}} ){{0,3}}(?:missing|(?:not|\w{{2,4}}n't) (?:been )?"
+        r"(?:provided|attached|included|available|uploaded|load|come through))\b",
+        r"\b(?:insufficient|not enough|not sufficient) (?:\w{1,20} )?(?:information"
+        r"|context|detail|data|to)\b",
+        # It asks for more.
+        r"\b(?:please|(?:could|can) you) (?:re-?)?(?:provide|upload|share|attach|send)\b",
+        r"\bI(?: would|'d)? need (?:to (?:see|view)|the|an?|more)\b",
+        # It fills the answer's place with a blank.
+        r"^\W{0,5}(?:null|n/a|unknown|unsure|not sure|uncertain|unclear|undetermined|indeterminate|abstain"
+        r"|no answer)\W{0,5}$",
+    )
+)
+
+
+def refuses(text: str) -> bool:
+    """Whether the text says that its writer can't or won't answer. It may still go on to guess."""
+    return re.search(_REFUSAL, text.replace("’", "'")) is not None
