@@ -39,7 +39,7 @@ class Engine:
             if token.special and token.content not in THINKING_MARKERS
         }
         self.provenance: dict[str, str | None] = {
-            "revision": getattr(model.config, "_commit_hash", None),
+            "revision": self.loaded.commit,
             "device": str(model.device),
             "dtype": str(model.dtype).removeprefix("torch."),
             "torch": str(torch.__version__),
@@ -50,7 +50,9 @@ class Engine:
     def answer(self, request: Request, checkpoint: Checkpoint = lambda: None) -> Reply:
         model, decoding = self.loaded.model, request.decoding
         prompt = self._path.prepare(request, checkpoint)
-        room = min(decoding.max_tokens, self._context - prompt.length) if self._context else decoding.max_tokens
+        room = (
+            min(decoding.max_tokens, self._context - prompt.length) if self._context else decoding.max_tokens
+        )
         if room < 1:
             return Reply("", "model_length", prompt.length, cached_tokens=0, output_tokens=0)
         inputs, cached = prompt.prefill()

@@ -6,6 +6,7 @@ from typing import Any
 
 import transformers
 from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError, RevisionNotFoundError
+from transformers.utils.hub import resolve_revision
 
 from rexwild_inspect.engine.hardware import choose_device, choose_dtype
 from rexwild_inspect.engine.request import Settings
@@ -15,6 +16,8 @@ from rexwild_inspect.errors import InputError
 @dataclass(frozen=True)
 class Loaded:
     settings: Settings
+    commit: str | None
+    """None for a local folder."""
     model: Any
     tokenizer: Any
     processor: Any
@@ -40,8 +43,9 @@ def load(settings: Settings) -> Loaded:
 
 def _load(settings: Settings) -> Loaded:
     name = settings.name
+    revision = resolve_revision(name, settings.revision)
     # Without an answer, Transformers would ask on the terminal whether to run a repository's code.
-    source: dict[str, Any] = {"revision": settings.revision, "trust_remote_code": False}
+    source: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
     device = choose_device(settings.device)
     config = transformers.AutoConfig.from_pretrained(name, **source)
     dtype = choose_dtype(settings.dtype, device, config.model_type)
@@ -49,7 +53,7 @@ def _load(settings: Settings) -> Loaded:
     kind: Any
     if type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING:
         kind = transformers.AutoModelForImageTextToText
-        processor = transformers.AutoProcessor.from_pretrained(name, **source)
+        processor = transformers.AutoProcessor.from_pretrained(name, **source)  # type: ignore[no-untyped-call]
         tokenizer = processor.tokenizer
     elif type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
         kind, processor = transformers.AutoModelForCausalLM, None
@@ -67,7 +71,7 @@ def _load(settings: Settings) -> Loaded:
     # Transformers fills missing weights with random numbers, and only warns.
     if missing := sorted(report["missing_keys"]):
         raise InputError(f"hf-vision/{name} lacks {len(missing)} of its weights, such as {missing[0]}")
-    return Loaded(settings, model, tokenizer, processor)
+    return Loaded(settings, getattr(revision, "resolved", None), model, tokenizer, processor)
 
 
 def _check_processor_options(settings: Settings, processor: Any) -> None:
@@ -89,7 +93,7 @@ def _explain(error: BaseException, settings: Settings) -> str:
                 " then set HF_TOKEN or run `hf auth login`"
             )
         if isinstance(cause, RepositoryNotFoundError):
-            return "no such folder, and no such model on the hub: check the name, or set HF_TOKEN if it is private"
+            return "no such folder or model on the hub: check the name, or set HF_TOKEN if it is private"
         if isinstance(cause, RevisionNotFoundError):
             return f"the model has no revision {settings.revision}"
         cause = cause.__cause__

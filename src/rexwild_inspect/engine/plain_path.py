@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from rexwild_inspect.engine.chat import decode, needs_special_tokens, render
+from rexwild_inspect.engine.chat import conversation, decode, render
 from rexwild_inspect.engine.loading import Loaded
 from rexwild_inspect.engine.prompt import Prompt
 from rexwild_inspect.engine.request import Request
@@ -29,14 +29,19 @@ class PlainPath:
 
     def prepare(self, request: Request, checkpoint: Checkpoint) -> Prompt:
         loaded = self._loaded
-        text = render(loaded, request)
-        options = {"add_special_tokens": needs_special_tokens(loaded, text), "return_tensors": "pt"}
+        render(loaded, request)  # For its checks.
+        turns = conversation(loaded, request, lambda picture: {"image": decode(picture)})
+        options = {
+            "add_generation_prompt": True,
+            "tokenize": True,
+            "return_dict": True,
+            "return_tensors": "pt",
+        }
         if loaded.processor is None:
-            inputs = loaded.tokenizer(text, **options).to(loaded.model.device)
+            inputs = loaded.tokenizer.apply_chat_template(turns, **options).to(loaded.model.device)
         else:
-            images = [[decode(picture) for picture in request.pictures]] if request.pictures else None
-            inputs = loaded.processor(
-                text=text, images=images, images_kwargs=loaded.settings.processor, **options
+            inputs = loaded.processor.apply_chat_template(
+                turns, processor_kwargs={"images_kwargs": dict(loaded.settings.processor)}, **options
             ).to(loaded.model.device, loaded.model.dtype)
         return Prompt(inputs["input_ids"].shape[1], lambda: (dict(inputs), 0))
 

@@ -1,7 +1,7 @@
 """Prepare a prompt in segments, whose attention states later prompts reuse.
 
 Rounding depends on where a prefill is split. So the cuts follow from the prompt alone, never from what is
-cached, and a segment's states are reused only after the very same segments: a hit and a miss agree to the bit.
+cached, and a segment's states are reused only after the same segments: a hit and a miss agree to the bit.
 """
 
 import hashlib
@@ -15,7 +15,7 @@ import torch
 from transformers import DynamicCache
 from transformers.modeling_outputs import BaseModelOutputWithPooling
 
-from rexwild_inspect.engine.chat import needs_special_tokens, render
+from rexwild_inspect.engine.chat import render
 from rexwild_inspect.engine.loading import Loaded
 from rexwild_inspect.engine.prompt import Prompt
 from rexwild_inspect.engine.request import Request
@@ -31,6 +31,10 @@ ARCHITECTURES = {
     ("llama", "llama"),
     ("gemma3_text", "gemma3_text"),
 }
+
+# Attention kernels round a ragged last block of keys in their own way, which is enough to flip close answers
+# in bfloat16. A segment that is padded to whole blocks is rounded as it would be inside the whole prompt.
+BLOCK = 64
 
 States = list[tuple[torch.Tensor, torch.Tensor]]
 """Keys and values, layer by layer."""
@@ -73,7 +77,10 @@ class PrefixPath:
         pictures = [self._vision.encode(picture, checkpoint) for picture in request.pictures]
         if pictures:
             [text], _ = loaded.processor.get_text_with_replacements([text], [each.text for each in pictures])
-        ids = loaded.tokenizer(text, add_special_tokens=needs_special_tokens(loaded, text))["input_ids"]
+        # As in `apply_chat_template`: a second start token would change the replies.
+        start = loaded.tokenizer.bos_token
+        add_start = loaded.processor is not None and not (start and text.startswith(start))
+        ids = loaded.tokenizer(text, add_special_tokens=add_start)["input_ids"]
         return Prompt(len(ids), partial(self._prefill, ids, self._segments(ids, pictures), checkpoint))
 
     def _segments(self, ids: list[int], pictures: Sequence[Encoded]) -> list[Segment]:
@@ -84,7 +91,7 @@ class PrefixPath:
             raise InputError(f"The prompt has {len(slots)} image tokens for {sum(counts)} image features")
         picture_ends = {slots[n - 1]: each for n, each in zip(accumulate(counts), pictures, strict=True)}
 
-        # Counted from the last, every other turn is the assistant's or the system's, which the next prompt shares.
+        # Counted from the last, every other turn is the assistant's or the system's.
         turn_ends = [i + 1 for i, token in enumerate(ids) if token in self._loaded.end_tokens]
         cuts = sorted({0, *picture_ends, *turn_ends[-2::-2]})
 
@@ -121,14 +128,17 @@ class PrefixPath:
 
     def _extend(self, cache: Any, tokens: torch.Tensor, segment: Segment) -> None:
         model = self._loaded.model
+        padding = -segment.end % BLOCK
+        padded = torch.nn.functional.pad(tokens[:, : segment.end], (0, padding))
         inputs: dict[str, Any] = {}
         if segment.picture is not None:
             features: Any = segment.picture.features.unsqueeze(0)
             inputs["mm_encoder_outputs"] = {"image": BaseModelOutputWithPooling(pooler_output=features)}
             if model.config.model_type == "gemma3":
                 # These let a picture's tokens see one another. The mask indexes them from the prompt's start.
-                inputs["token_type_ids"] = (tokens[:, : segment.end] == self._image_token).long()
-        model.base_model(input_ids=tokens[:, segment.start : segment.end], cache=cache, use_cache=True, **inputs)
+                inputs["token_type_ids"] = padded.eq(model.config.image_token_id).long()
+        model.base_model(input_ids=padded[:, segment.start :], cache=cache, use_cache=True, **inputs)
+        cache.crop(-padding)
 
         new = slice(segment.start, segment.end)
         states = [(layer.keys[:, :, new].clone(), layer.values[:, :, new].clone()) for layer in cache.layers]

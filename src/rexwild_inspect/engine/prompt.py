@@ -9,4 +9,4 @@ from typing import Any
 class Prompt:
     length: int
     prefill: Callable[[], tuple[dict[str, Any], int]]
-    """Gives the arguments for `generate` and the count of cached tokens. Not called if the prompt is too long."""
+    """Gives `generate`'s arguments and the count of cached tokens. Not called for a prompt too long."""

@@ -41,7 +41,7 @@ class Vision:
             return_text_replacement_offsets=True,
         )
         pixels = inputs["pixel_values"].to(model.device, model.dtype)
-        # Tiles lie along the axis before the channels. One tile's activations fit a CPU's cache; a GPU wants all.
+        # Tiles lie on the axis before the channels. One at a time stays in a CPU's cache.
         batches = pixels.split(1, dim=-4) if model.device.type == "cpu" else [pixels]
         features = []
         for batch in batches:

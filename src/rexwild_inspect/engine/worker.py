@@ -84,7 +84,7 @@ class Worker:
         return self._waiting.pop(index)
 
     def _abandon(self) -> None:
-        """Let the running job reach a checkpoint: torch aborts a process that exits inside one of its kernels."""
+        """Let the running job reach a checkpoint: torch aborts a process that exits inside a kernel."""
         with self._changed:
             for job in filter(None, [*self._waiting, self._running]):
                 job.cancel()

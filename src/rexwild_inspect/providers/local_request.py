@@ -38,7 +38,9 @@ def _decoding(config: GenerateConfig) -> Decoding:
     refused = [name for name in UNSUPPORTED if getattr(config, name)]
     refused += [name for name in ("num_choices", "best_of") if (getattr(config, name) or 1) > 1]
     if refused:
-        raise InputError(f"hf-vision does not support {', '.join(refused)}: serve the model with vllm/ instead")
+        raise InputError(
+            f"hf-vision does not support {', '.join(refused)}: serve the model with vllm/ instead"
+        )
     max_tokens = DEFAULT_MAX_TOKENS if config.max_tokens is None else config.max_tokens
     if max_tokens < 1:
         raise InputError(f"max_tokens must be at least 1, not {max_tokens}")

@@ -1,0 +1,108 @@
+"""Time hf-vision against plain generation.
+
+Runs a task through Inspect, then replays every model call in its log through `plain_generate`.
+Both times include loading the weights; only hf-vision's includes Inspect's own work.
+
+    REXWILD_TEST_DATA=DIR python benchmarks/local_model.py mcq
+"""
+
+import argparse
+import csv
+import os
+import re
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from inspect_ai import eval as run
+from inspect_ai.event import ModelEvent
+from inspect_ai.log import read_eval_log
+
+from plain_generate import Plain
+from rexwild import read_answer
+
+
+def questions(data: Path, scratch: Path, photographs: int) -> dict[str, Any]:
+    """The task arguments for PAD-UFES-20's first photographs, which have two questions each."""
+    folder = data / "pad-ufes-20"
+    with (folder / "questions.csv").open(encoding="utf-8", newline="") as source:
+        header, *rows = csv.reader(source)
+    column = header.index("file_name")
+    chosen = list(dict.fromkeys(row[column] for row in rows))[:photographs]
+    table = scratch / "questions.csv"
+    with table.open("w", encoding="utf-8", newline="") as target:
+        csv.writer(target).writerows([header, *(row for row in rows if row[column] in chosen)])
+    return {"dataset": str(table), "images": str(folder)}
+
+
+# Arguments for Inspect's `eval`, from the data folder, a scratch folder and a count of photographs.
+WORKLOADS: dict[str, Callable[[Path, Path, int], dict[str, Any]]] = {
+    "mcq": lambda *inputs: {"tasks": "rexwild/mcq", "task_args": questions(*inputs)},
+}
+
+
+@contextmanager
+def timed(label: str, seconds: dict[str, float]) -> Iterator[None]:
+    wall, cpu = time.perf_counter(), time.process_time()
+    yield
+    seconds[label] = time.perf_counter() - wall
+    print(f"{label:<10} {seconds[label]:7.1f} s ({time.process_time() - cpu:.1f} s of CPU)", flush=True)
+
+
+def calls_in(location: str, model: str) -> list[ModelEvent]:
+    log = read_eval_log(location, resolve_attachments=True)
+    if log.status != "success":
+        sys.exit(f"The run failed: {log.error or [sample.error for sample in log.samples or []]}")
+    events = [event for sample in log.samples or [] for event in sample.events]
+    # A reply from Inspect's cache cost hf-vision nothing, so plain generation isn't charged for it.
+    return [e for e in events if isinstance(e, ModelEvent) and e.model == model and e.cache != "read"]
+
+
+def answer(call: ModelEvent, reply: str) -> object:
+    """The option that a reply chose, or, where it chose none, the reply itself."""
+    options = re.findall(r"(?m)^\[[A-Z]\] (.*)$", call.input[-1].text)
+    index = read_answer(reply, options).index if options else None
+    return reply if index is None else index
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("workload", choices=WORKLOADS)
+    parser.add_argument("--model", default="HuggingFaceTB/SmolVLM-256M-Instruct")
+    parser.add_argument("--dtype", help="default: hf-vision's choice for this machine")
+    parser.add_argument("--photographs", type=int, default=6)
+    args = parser.parse_args()
+    if not (data := os.environ.get("REXWILD_TEST_DATA")):
+        parser.error("set REXWILD_TEST_DATA to the folder that holds pad-ufes-20/")
+
+    model = f"hf-vision/{args.model}"
+    seconds: dict[str, float] = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        workload = WORKLOADS[args.workload](Path(data).resolve(), Path(scratch), args.photographs)
+        with timed("hf-vision", seconds):
+            [log] = run(
+                **workload, model=model, model_args={"dtype": args.dtype}, log_dir=scratch, display="none"
+            )
+        calls = calls_in(log.location, model)
+
+    used = calls[0].output.metadata or {}
+    with timed("plain", seconds):
+        plain = Plain(args.model, used["revision"], used["device"], used["dtype"])
+        replies = [(call, plain.reply(call.input, call.config)) for call in calls]
+
+    same_replies = sum(call.output.completion == reply for call, reply in replies)
+    same_answers = sum(answer(call, call.output.completion) == answer(call, reply) for call, reply in replies)
+    print(f"{len(calls)} calls, {used['dtype']} on {used['device']}")
+    print(f"speed-up      {seconds['plain'] / seconds['hf-vision']:.2f}x")
+    print(f"same answers  {same_answers / len(calls):.1%}")
+    print(f"same replies  {same_replies / len(calls):.1%}")
+
+
+if __name__ == "__main__":
+    main()
