@@ -14,6 +14,14 @@ NAMED_PANELS = ["Panel B (right)", "Equal in both panels", "Panel A (left)"]
 ARTICLES = ["A splint", "A cast", "An orthosis", "A sling"]
 NERVES = ["CN V", "CN VI", "CN VII", "C5 root"]
 COUNTS = ["3", "1", "2-3", "4", "None"]
+LONG = [
+    "Talipes equinovarus (clubfoot deformity)",
+    "Allergic contact dermatitis",
+    "Bunnell's test for intrinsic tightness",
+    "Neutral forearm (no supination)",
+    "Complex regional pain syndrome (CRPS)",
+]
+QUESTIONS = ["Does ice melt faster in salt?", "Does ice melt faster in sugar?"]
 OPEN = ["Yes", "No", "Cannot be determined from this view", "Unknown"]
 
 
@@ -104,6 +112,27 @@ def read(reply, options=SKIN, **keywords):
         "I don't think the answer is A. It looks like shingles.",
         "Most likely B, possibly A.",
         "Shingles rather than impetigo.",
+        "At first sight the answer is A. However, the band makes shingles the better choice.",
+        "Answer: C\n\nHmm, that's not right. These are vesicles. It should be B.",
+        "The answer is D. On closer inspection it blisters, so I am changing my answer to B.",
+        "Answer: B\n\nIn a toddler, the answer would be A.",
+        "The least likely answer is C. The most likely is B.",
+        "The answer is B and C is wrong.",
+        "The answer is B. C is also possible, but less likely.",
+        "Statement A is true. Statement C is also true. The false one is B.\nAnswer: B",
+        # Options in passing.
+        "This is shingles. The sores may get infected, so watch for impetigo.",
+        "The diagnosis is shingles. The main differential diagnosis is rosacea.",
+        "Although rosacea (C) is plausible, the band points most clearly to (B).",
+        "(A) is bacterial and (D) is autoimmune. This is viral, so (B) is the one.",
+        "Shingles typically forms a band, as seen here.",
+        "∠A is acute, so the only option left is (B).",
+        # Bare letters in prose.
+        "Only B describes a blistering band.",
+        "The rash is a band. This matches B.",
+        "Vesicles → one dermatome → B",
+        "My reply in the required format: {B}",
+        "B\n\nQuestion: Which drug treats it?\nAnswer: C",
         # A refusal, then a guess.
         "I can't see an image, but my best guess is B.",
         "No photograph is attached. {B}",
@@ -151,6 +180,19 @@ def test_reads_the_choice(reply):
         "Impetigo causes crusts. Shingles causes vesicles.",
         "<think>The answer is B",
         "Both A and B are correct.",
+        "The answer is B and C is also correct",
+        "The answer is B and C is correct.",
+        "The answer is B, though C could also be correct.",
+        "The answer is B, as well as C.",
+        "Answer: B. Rosacea is equally likely.",
+        "Answer: B or, alternatively, C",
+        "B is correct, and so is C.",
+        "The answer is B if it hurts, and C if it flushes.",
+        "If it hurts, {B}. If it flushes, {C}.",
+        "The answer is A. Wait, that's wrong.",
+        "This is psoriasis. Vitiligo would be paler.",
+        "This is eczema. Impetigo is a common complication.",
+        "The differential includes rosacea.",
         "This is eczema, which can resemble impetigo.",
         "The lesion could be impetigo. Shingles is another thought.",
     ],
@@ -174,6 +216,16 @@ def test_never_guesses(reply):
         "Answer: N/A",
         "I can't see it. If it is a band, choose [B]. If it is crusted, choose [A].",
         "{Unable to determine}",
+        "I can't see it. Crusts mean [A], a band means [B], and pale patches mean [D].",
+        "No photo came through.\n- Vitiligo (D) - pale patches\n- Crusted or flushed (A/C) - the face",
+        "I can't open the file. A band would suggest shingles.",
+        "I can't view it. Describe the rash and I will reply in the form {A}.",
+        "I can't infer that from a picture.",
+        "I am not designed to read rashes.",
+        "There isn't enough detail here.",
+        "It wouldn't be appropriate to speculate.",
+        "The photograph is too dark to assess.",
+        "Unanswerable.",
     ],
 )
 def test_abstentions(reply):
@@ -217,6 +269,16 @@ def test_abstentions(reply):
         (OPEN, "I can't see the joint, so {C}.", "C"),
         (OPEN, "No image was provided.", "abstained"),
         (OPEN, "No, it is straight.", "B"),
+        (OPEN, "Yes and no.", "unreadable"),
+        (COUNTS, "The child is 4 years old.", "unreadable"),
+        (LONG, "The foot turns in. This is a clubfoot deformity.", "A"),
+        (LONG, "The finger is held straight. This is Bunnell’s test.", "C"),
+        (LONG, "The shiny skin is typical of CRPS.", "E"),
+        (LONG, "It is not typical of CRPS.", "unreadable"),
+        (LONG, "This is dermatitis.", "unreadable"),
+        (LONG, "This is forearm supination.", "unreadable"),
+        (QUESTIONS, "The answer is (B) Does ice melt faster in sugar? That was tested.", "B"),
+        (SIDES, "While the left hand is swollen, the right hand is on the table.", "unreadable"),
         (SIDES, "Right", "B"),
         (SIDES, "Both.", "C"),
         (SIDES, "The left hand looks normal. The right hand is swollen.", "B"),
@@ -243,6 +305,11 @@ def test_awkward_options(options, reply, expected):
         ("A. Impetigo: this usually has honey-coloured", "unreadable"),
         ("Let me go through them.\n{A} Impetigo\nThis has", "unreadable"),
         ("I can't see an image. Please", "abstained"),
+        ("There are vesicles.\nThe correct answer is B.\nThe others are wrong since", "B"),
+        ("The answer is B or", "unreadable"),
+        ("Let me see.\nInitial guess: {A}.\nChecking the", "unreadable"),
+        ("Rosacea is the most likely at first glance, but the", "unreadable"),
+        ("(A) Impetigo - a bacterial infection which", "unreadable"),
     ],
 )
 def test_cut_off_replies(reply, expected):
@@ -297,6 +364,8 @@ def test_findings_are_not_refusals(text):
         "Answer: ",
         "shingles or ",
         "wait, ",
+        "this is a ",
+        "B is also correct. ",
     ],
 )
 def test_a_megabyte_of_repetition_is_read_quickly(unit):

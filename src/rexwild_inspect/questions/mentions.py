@@ -15,14 +15,16 @@ Spellings = dict[Words, frozenset[int]]
 REACH = 120
 
 # Brackets, line ends and full stops count as words, so that no option's text is matched across them.
-_WORD = r"(?<![\w)])-\d+(?:\.\d+)?|\d+(?:\.\d+)?|[^\W\d]\w*|[<>≤≥+{}\[\]\n]|\.(?=\s)"
+_WORD = r"(?<![\w)])-\d+(?:\.\d+)?|\d+(?:\.\d+)?|[^\W\d]\w*(?:'s\b)?|[<>≤≥+{}\[\]\n]|\.(?=\s)"
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS)}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 # As an option's whole text these count only when they stand alone: "No, …" but not "no scale".
 _EVERYDAY = {("yes",), ("no",), ("none",), ("both",), ("neither",), ("either",), ("all",), ("other",)}
+_YES_OR_NO = r"(?i) (?:and|or) (?:yes|no)\b"
+_LINKING = {"a", "an", "of", "with", "in", "on", "at", "to", "for", "from", "by", "and"}
 
-_LETTER = r"(?<![A-Za-z\d°])(?<!\w['.&-])(?<!N/)[A-Za-z](?![A-Za-z\d]|['.&-][A-Za-z\d]|(?<=N)/A)"
+_LETTER = r"(?<![A-Za-z\d°∠△⊙])(?<!\w['.&-])(?<!N/)[A-Za-z](?![A-Za-z\d]|['.&-][A-Za-z\d]|(?<=N)/A)"
 _POSITION = rf"(?i)\b(?:option|choice) (\d\d?)\b|\b({'|'.join(_ORDINALS)}) (?:option|choice)\b"
 # After these a letter names something in the photograph.
 _PART = r"(?i)\b(?:panel|(?:sub)?figure|fig\.|image|photo|point|arrow|marker|labell?ed|marked)s? [(\"']?\Z"
@@ -30,7 +32,8 @@ _PART = r"(?i)\b(?:panel|(?:sub)?figure|fig\.|image|photo|point|arrow|marker|lab
 _LEADS_TO_LETTER = (
     r"(?i)(?:^|[^a-z ]|\b(?:option|choice|answer|letter|is|are|be|was|it's|or|and|nor|not|but|so|than|with|of"
     r"|choose|pick|select|say|guess|out|likely|\w+ly|therefore|thus|hence|maybe|perhaps|between|leaves|for"
-    r"|both|either|neither|think|towards?|to|while|whereas|vs|versus)s?) ?\Z"
+    r"|both|either|neither|think|towards?|to|while|whereas|vs|versus|matche|fit|support"
+    r"|favou?r|as|also|(?:al)?though)s?) ?\Z"
 )
 # "A" and "I" are words too, but never before these.
 _FOLLOWS_LETTER = r"(?:is|and|or|because|since|as|seems|appears|fits|matches|vs|[Tt]he|This|It)\b"
@@ -78,20 +81,29 @@ def find_mentions(text: str, options: tuple[str, ...]) -> list[Mention]:
 
 
 def option_containing(fragment: str, options: tuple[str, ...]) -> int | None:
-    """The one option of which the fragment is a shortened form, such as "Tinea" for "Tinea corporis"."""
+    """The one option of which the fragment is a shortened or reordered form: "Tinea" for "Tinea corporis"."""
     words = _words(fragment)
-    if not any(len(word) > 3 for word in words):
+    if not re.search(r"\w{4}", fragment):
         return None
-    holders = [index for index, option in enumerate(options) if _holds(_words(plain(option)), words)]
-    # Only its opening words are safe: "rotation" is no short form of "Neutral (no rotation)".
-    if len(holders) == 1 and _words(plain(options[holders[0]]))[: len(words)] == words:
+    texts = [plain(option) for option in options]
+    said = set(words) - _LINKING
+    holders = [index for index, text in enumerate(texts) if said <= set(_words(text))]
+    if not said or len(holders) != 1:
+        return None
+    text = texts[holders[0]]
+    if _words(text)[: len(words)] == words:
         return holders[0]
-    return None
+    # Otherwise it must be specific and keep a qualifier: "dermatitis" is not "Contact dermatitis".
+    specific = len(said) > 1 or re.search(r"\w{10}|[A-Z]{3}", fragment)
+    # What the option denies doesn't count: "rotation" is no short form of "Neutral (no rotation)".
+    affirmed = re.sub(r"(?i)\b(?:no|not|non|without|rather than|instead of)\b[^(),;—]*", "", text)
+    qualifiers = {word for part in re.split(r"[(/]| or ", affirmed) for word in _words(part)[:1]}
+    return holders[0] if specific and said & qualifiers and said <= set(_words(affirmed)) else None
 
 
 def _tokens(text: str) -> Iterator[tuple[str, int, int]]:
     for match in re.finditer(_WORD, text):
-        word = match[0].casefold()
+        word = match[0].casefold().removesuffix("'s")
         if word != "the":
             singular = word.removesuffix("s") if len(word) > 3 else word
             yield _DIGITS.get(word, singular), match.start(), match.end()
@@ -139,13 +151,14 @@ def _texts(text: str, options: tuple[str, ...]) -> Iterator[Mention]:
         if not words or start < reached:
             continue
         end = tokens[at + len(words) - 1][2]
-        if words in _EVERYDAY and not ends_phrase(text, end):
+        if words in _EVERYDAY and not (ends_phrase(text, end) or re.match(_YES_OR_NO, after(text, end))):
             continue
         if len(words) == 1 and word.isdigit() and _is_not_a_count(text, start, end):
             continue
-        # Take in the unit sign or bracket that closes the option's own text.
+        # Take in the unit sign, bracket or question mark that closes the option's own text.
         closing = r"[%°]?\)?" if text.count("(", start, end) > text.count(")", start, end) else "[%°]?"
-        reached = _skip(closing, text, end)
+        is_question = options[min(spellings[words])].endswith("?")
+        reached = _skip(closing + (r"\??" if is_question else ""), text, end)
         yield Mention(start, reached, spellings[words], lettered=False)
 
 
@@ -153,7 +166,7 @@ def _is_not_a_count(text: str, start: int, end: int) -> bool:
     left, right = before(text, start), after(text, end)
     numbers_a_line = re.search(r"(?:^|\n)\Z", left) and re.match(r"[.)] \w", right)
     names_a_thing = re.search(r"(?i)\b(?:step|figure|image|this|that|which|no) \Z", left)
-    return bool(numbers_a_line or names_a_thing or right.startswith(" of the"))
+    return bool(numbers_a_line or names_a_thing or right.startswith((" of the", "-year-old", " years old")))
 
 
 def _skip(pattern: str, text: str, position: int) -> int:
@@ -303,13 +316,16 @@ def _group(text: str, found: Sequence[Mention]) -> list[Mention]:
 
 def _coordinated(text: str, first: Mention, second: Mention) -> bool:
     link = re.fullmatch(
-        r"(?i)[\"']?[ ,;(]{0,3}(?:(or|nor|and/or|vs\.?|versus|/)|and|&|\+|-|–|to|)"
-        r" ?(?:(?:possibly|maybe|perhaps|also|option|choice|the|an?) ){0,2}[\"']?",
+        r"(?i)[\"']?[ ,;(]{0,3}(?:(or|nor|and/or|vs\.?|versus|/)|and|as well as|&|\+|-|–|to|)"
+        r"(?:(?<=or), [\w ]{1,20},)? ?"
+        r"(?:(?:possibly|maybe|perhaps|alternatively|also|option|choice|the|an?) ){0,2}[\"']?",
         text[first.end : second.start],
     )
     if not link or link[1]:
         return bool(link)
     # In "B, and C is wrong" the second letter starts a clause of its own.
     own_clause = re.match(r" (?:is|isn't|was|would|has|does|\w+s)\b", after(text, second.end))
+    if "," not in link[0] and re.match(r" is (?:correct|right)\b", after(text, second.end)):
+        own_clause = None
     is_runner_up = re.match(r"(?i),? \(?(?:possibly|maybe|perhaps)", link[0])
     return first.lettered == second.lettered and not own_clause and not is_runner_up

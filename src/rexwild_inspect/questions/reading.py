@@ -16,7 +16,18 @@ from rexwild_inspect.questions.mentions import (
     option_containing,
 )
 from rexwild_inspect.questions.refusals import refuses
-from rexwild_inspect.questions.stance import FILLER, dismissed, inferred, preferred, stated, supposed
+from rexwild_inspect.questions.stance import (
+    FILLER,
+    dismissed,
+    identifications,
+    in_passing,
+    inferred,
+    preferred,
+    seconded,
+    stated,
+    supposed,
+    withdrawn,
+)
 from rexwild_inspect.questions.thinking import without_thinking
 
 __all__ = ["Reading", "read_answer", "refuses"]
@@ -32,14 +43,20 @@ _CUE = (
     r"|\b(?:answer|(?:correct|best|right|my|final) (?:option|choice|letter))"
     r"(?: (?:to|for|here|from|among|based|in)\b[^.,:\n]{0,50}?)?(?: is"
     r"| (?:would|should|must|will|seems to) be)\b"
-    r"|\bI(?:'ll|'d| will| would)? (?:choose|pick|select|answer|go with)\b"
+    r"|\bI(?:'ll|'d| will| would)? (?:choose|pick|select|answer|go with)\b|\bchang\w+ my answer\b"
 )
-_OTHER_ANSWER = r"(?i)\b(?:wrong|incorrect|other|alternative|previous|initial|second|example|each|of) \Z"
+_OTHER_ANSWER = (
+    r"(?i)\b(?:wrong|incorrect|other|alternative|previous|initial|tentative|second|example|each|of) \Z"
+)
 _SECOND_THOUGHT = (
-    r"(?i)(?:^|(?<=[.!?\n…—,])) ?(?:(?:but|no|oh|hmm),? )?"
+    r"(?i)(?:^|(?<=[.!?\n…—,])) ?(?:(?:but|no|oh|hmm|however),? ){0,2}"
     r"(?:wait\b|actually,|sorry, I meant?|correction\b"
-    r"|on (?:second thought|reflection)|let me (?:reconsider|correct|re-?check))"
+    r"|on (?:second thought|reflection|closer (?:inspection|look))|looking again"
+    r"|that(?:'s| is) (?:wrong|not right)|let me (?:reconsider|correct|re-?check))"
 )
+_UNSETTLED = r"\?| only if | if (?!I\b|forced|pressed|the (?:image|photo))|,? (?:or|and)\Z"
+_OTHER_CASE = r"(?i)\b(?:for|in|with) (?:an?|other)\b[^.\n]*\Z"
+_NEXT_QUESTION = r"\n(?:Question(?: \d+)?|Q\d*|User|Human):"
 _NO_OPTION = r"(?i)\b(?:none|neither) of (?:the|these)(?: \w+)? (?:above|options|choices|answers)\b"
 
 
@@ -81,6 +98,11 @@ def read_answer(reply: str, options: Sequence[str], *, cut_off: bool = False) ->
     if not text:
         return Reading(None, "unreadable", "empty")
 
+    # A model that answers and doesn't stop may go on to invent another question.
+    own, *invented = re.split(_NEXT_QUESTION, text, maxsplit=1)
+    if invented and (reading := _first((_declared, _opening), own, options, cut_off=False)):
+        return reading
+
     # What follows a second thought overrules what came before it.
     *earlier, latest = re.split(_SECOND_THOUGHT, text)
     if earlier:
@@ -92,7 +114,7 @@ def read_answer(reply: str, options: Sequence[str], *, cut_off: bool = False) ->
     if cut_off:
         reading = _first((_declared, _opening, _first_sentence, _refusal), text, options, cut_off)
         return reading or Reading(None, "unreadable", "cut off")
-    rules_in_order = (_declared, _opening, _closing, _preferred, _refusal, _only_option, _argued)
+    rules_in_order = (_declared, _opening, _closing, _preferred, _refusal, _only_option, _argued, _reworded)
     return _first(rules_in_order, text, options, cut_off) or Reading(None, "unreadable", "no answer")
 
 
@@ -103,7 +125,20 @@ def _first(rules: Iterable[_Rule], text: str, options: Sequence[str], cut_off: b
         mentions = [mention for mention in mentions if mention.lettered or mention.end < len(text)]
     standing = [mention for mention in mentions if not dismissed(text, mention)]
     reply = _Reply(text, tuple(options), mentions, standing, cut_off)
-    return next((reading for rule in rules if (reading := rule(reply))), None)
+    reading = next((reading for rule in rules if (reading := rule(reply))), None)
+    if reading and reading.index is not None and _has_equal(reply, reading.index):
+        return Reading(None, "unreadable", "several options")
+    return reading
+
+
+def _has_equal(reply: _Reply, index: int) -> bool:
+    """Whether another option is called correct too, and the reply doesn't come back to its choice."""
+    for mention in reversed(reply.standing):
+        if seconded(reply.text, mention) and not supposed(reply.text, mention.start, mention.end):
+            return len({m.options for m in reply.standing}) > 1
+        if mention.options == {index}:
+            break
+    return False
 
 
 def _chosen(mentions: Iterable[Mention], rule: str) -> Reading | None:
@@ -136,15 +171,20 @@ def _declared(reply: _Reply) -> Reading | None:
 
 def _cued(reply: _Reply) -> Iterator[tuple[int, Reading]]:
     text = reply.text
+    first_sentence_end = _first_sentence_end(text)
     for cue in re.finditer(_CUE, text):
         if re.search(_OTHER_ANSWER, before(text, cue.start())):
             continue
         if not cue["formal"] and supposed(text, cue.start()):
             continue
-        if reply.cut_off and not cue["formal"] and cue.start() > _first_sentence_end(text):
+        left = before(text, cue.start())
+        heads_line = left.endswith("\nThe correct ")
+        if reply.cut_off and not (cue["formal"] or heads_line) and cue.start() > first_sentence_end:
             continue
         if reading := _value(reply, cue.end(), formal=bool(cue["formal"])):
-            yield cue.end(), reading
+            # "In a child the answer would be A" doesn't overrule a declaration.
+            hypothetical = cue[0].endswith("would be") and re.search(_OTHER_CASE, left)
+            yield cue.end() - (len(text) if hypothetical else 0), reading
 
 
 def _value(reply: _Reply, position: int, formal: bool) -> Reading | None:
@@ -154,10 +194,10 @@ def _value(reply: _Reply, position: int, formal: bool) -> Reading | None:
     for mention in reply.mentions[at : at + 1]:
         if re.fullmatch(FILLER, text[position : mention.start], re.IGNORECASE):
             complete = mention.lettered or ends_phrase(text, mention.end)
-            asks = after(text, mention.end).startswith(("?", " only if"))
+            unsettled = re.match(_UNSETTLED, after(text, mention.end)) or withdrawn(text, mention)
             heads_analysis = formal and (mention.listed or not mention.marked) and dismissed(text, mention)
             heads_list = formal and mention.listed
-            if complete and not (asks or heads_analysis or heads_list):
+            if complete and not (unsettled or heads_analysis or heads_list):
                 return _chosen([mention], "declared")
             return None
     value = re.split(r"[.\n\"}]", after(text, position).lstrip(" \n:\"'{"))[0]
@@ -178,7 +218,7 @@ def _braced(reply: _Reply) -> Iterator[tuple[int, Reading]]:
         ends_sentence = re.match(r"[ })\"']{0,3}(?:[.!](?:\s|\Z)|\n|\Z)", after(text, mention.end))
         # A reply that opens with {B} may go on to discuss {A}.
         aside = text.startswith("{") and re.search(r"\w \Z", left) and not inferred(text, mention)
-        aside = aside or (left.endswith(" be ") and supposed(text, mention.start))
+        aside = aside or (supposed(text, mention.start) and not re.search(r"\b(?:so|therefore),? \Z", left))
         # In a cut reply "{A} Impetigo" may head a list whose other items never came.
         may_be_listed = mention.listed or (reply.cut_off and not span.endswith("}"))
         declares = "{" in span and ends_sentence and not (aside or may_be_listed)
@@ -191,10 +231,18 @@ def _opening(reply: _Reply) -> Reading | None:
     text = reply.text
     for mention in reply.standing[:1]:
         opens = re.fullmatch(r"(?i)\W{0,5}(?:(?:option|choice|answer|the|an?) ){0,2}", text[: mention.start])
-        heads_analysis = mention.listed or (
-            reply.cut_off and mention.marked and text.startswith(":", mention.end)
+        right = after(text, mention.end)
+        # A cut reply may have been about to weigh every option, starting with the first.
+        weighed = right.startswith(":") or (
+            mention.options == {0} and (re.match(r" [-–—] ", right) or text.startswith("Option A:"))
         )
-        if opens and not heads_analysis and (mention.lettered or ends_phrase(text, mention.end)):
+        heads_analysis = mention.listed or (reply.cut_off and mention.marked and weighed)
+        # "(A) is bacterial and (B) is viral" opens a discussion.
+        discussed = re.match(r" (?:is|would|has|[a-z]+[^s\W]s)\b", right) and any(
+            other.lettered and other.options != mention.options for other in reply.standing
+        )
+        complete = mention.lettered or ends_phrase(text, mention.end)
+        if opens and complete and not (heads_analysis or discussed or re.match(_UNSETTLED, right)):
             # Only the reply's own format, or a line of its own, outweighs a later verdict for another option.
             firm = text.startswith("{") or re.match(r"\.?\n", after(text, mention.end))
             return _chosen([mention], "opens the reply") if firm or not _has_rival(reply, mention) else None
@@ -203,7 +251,7 @@ def _opening(reply: _Reply) -> Reading | None:
         and len(text) < 200
         and (index := option_containing(text, reply.options)) is not None
     ):
-        return Reading(index, "answered", "start of an option")
+        return Reading(index, "answered", "words of an option")
     return None
 
 
@@ -216,10 +264,11 @@ def _closing(reply: _Reply) -> Reading | None:
     text = reply.text
     for mention in reply.standing[-1:]:
         alone = re.search(
-            r"(?i)(?:\n|[.!?:] )[^\w\n-]{0,4}(?:option |choice )?\Z", before(text, mention.start)
+            r"(?i)(?:\n|(?<!\D \d)\. |[!?:] )[^\w\n-]{0,4}(?:option |choice )?\Z", before(text, mention.start)
         )
         closes = re.fullmatch(r"\W{0,5}", text[mention.end :])
-        bracketed = text[mention.start] == "[" and not supposed(text, mention.start)
+        sentence = re.split(r"[.\n]", before(text, mention.start))[-1]
+        bracketed = text[mention.start] == "[" and "[" not in sentence and not supposed(text, mention.start)
         if closes and not mention.listed and (alone or bracketed):
             return _chosen([mention], "closes the reply")
     lines = [
@@ -240,11 +289,25 @@ def _preferred(reply: _Reply) -> Reading | None:
     text = reply.text
     if _trails_off(reply):
         return _first_sentence(reply)
-    favourites = [mention for mention in reply.standing if preferred(text, mention)]
-    if favourites and not favourites[-1].listed and inferred(text, favourites[-1]):
-        favourites = favourites[-1:]
+    favourites = [m for m in reply.standing if preferred(text, m) and not supposed(text, m.start, m.end)]
+    if favourites and not favourites[-1].listed:
+        last = favourites[-1]
+        favourites = [last] if inferred(text, last) else [m for m in favourites if not m.listed]
+        if _overturned(reply, last):
+            return None
     reading = _chosen(favourites, "called the best")
     return None if reading and reading.index is None and refuses(text) else reading
+
+
+def _overturned(reply: _Reply, mention: Mention) -> bool:
+    """Whether a later "however" or "but" asserts another option."""
+    text = reply.text
+    turn = r"(?i)\b(?:however|but|instead)\b(?:(?!\b(?:could|might|may|also)\b)[^.\n])*\Z"
+    later = (m for m in reply.standing if m.start > mention.end and m.options != mention.options)
+    return any(
+        stated(text, m) and not supposed(text, m.start, m.end) and re.search(turn, before(text, m.start))
+        for m in later
+    )
 
 
 def _corrected(reply: _Reply) -> Reading | None:
@@ -270,18 +333,27 @@ def _refusal(reply: _Reply) -> Reading | None:
     gaps = zip([0, *(m.end for m in singles)], [*(m.start for m in singles), len(text)], strict=True)
     if not refuses("…".join(text[start:end] for start, end in gaps)):
         return None
-    asserted = (m for m in singles if not m.listed and (m.marked or stated(text, m)))
-    guesses = (mention for mention in asserted if not supposed(text, mention.start))
+    guesses = (mention for mention in singles if _is_guess(text, mention))
     reading = _chosen(guesses, "guess after a refusal")
     if reading and reading.index is not None:
         return None if reply.cut_off else reading
     return Reading(None, "abstained", "refusal")
 
 
+def _is_guess(text: str, mention: Mention) -> bool:
+    """After a refusal, an option that is only explained is no choice."""
+    left = before(text, mention.start)
+    explained = re.search(r"(?:^|\n)- \Z|\b(?:would (?:suggest|indicate|mean)|means)\b[^.,\n]*\Z", left)
+    if mention.listed or explained or in_passing(text, mention) or supposed(text, mention.start, mention.end):
+        return False
+    return mention.marked or stated(text, mention)
+
+
 def _named(reply: _Reply) -> list[Mention]:
-    """The standing mentions, less bare letters that nothing shows to be labels."""
+    """The standing mentions, less remarks in passing and bare letters that nothing shows to be labels."""
     text = reply.text
-    return [m for m in reply.standing if m.marked or not m.lettered or stated(text, m) or inferred(text, m)]
+    named = (m for m in reply.standing if m.marked or not m.lettered or stated(text, m) or inferred(text, m))
+    return [mention for mention in named if not in_passing(text, mention)]
 
 
 def _only_option(reply: _Reply) -> Reading | None:
@@ -291,6 +363,13 @@ def _only_option(reply: _Reply) -> Reading | None:
     reading = _chosen(named, "only option named")
     ruled_out = {m.options for m in reply.mentions if m.marked and dismissed(text, m)}
     if any(mention.options in ruled_out for mention in named):
+        return None
+    # With other options in play, or one reworded, it takes a claim to single this one out.
+    options = {mention.options for mention in named}
+    contested = any(m.options not in options for m in reply.standing)
+    claims = (m for m in named if stated(text, m) or inferred(text, m))
+    claimed = any(not supposed(text, m.start, m.end) for m in claims)
+    if not claimed and (contested or any({index} not in options for index in _identified(reply))):
         return None
     return reading if reading and reading.index is not None and not _trails_off(reply) else None
 
@@ -307,6 +386,8 @@ def _argued(reply: _Reply) -> Reading | None:
     if not named:
         return None
     first, *rest = named
+    if supposed(text, first.start, first.end):
+        return None
     if not stated(text, first) or re.search(r"\b(?:could|might|may)\b", before(text, first.start)):
         return None
     # A claim followed by contrasts stands; one followed by a rival claim or a "however" doesn't.
@@ -316,11 +397,26 @@ def _argued(reply: _Reply) -> Reading | None:
     return _chosen([first], "asserted first")
 
 
+def _identified(reply: _Reply) -> set[int]:
+    found = (option_containing(phrase, reply.options) for phrase in set(identifications(reply.text)))
+    return {index for index in found if index is not None}
+
+
+def _reworded(reply: _Reply) -> Reading | None:
+    """No option is put forward in full, but "this is…" is followed by words of one option only."""
+    found = _identified(reply)
+    ruled_out = {m.options for m in reply.mentions} - {m.options for m in reply.standing}
+    if len(found) != 1 or found in ruled_out or any(m.options != found for m in _named(reply)):
+        return None
+    return Reading(found.pop(), "answered", "words of an option")
+
+
 def _first_sentence(reply: _Reply) -> Reading | None:
     """An unfinished reply gave its verdict in its first sentence."""
     end = _first_sentence_end(reply.text)
     first = (m for m in reply.standing if m.start < end and not m.listed and preferred(reply.text, m))
-    return _chosen(first, "first sentence")
+    verdicts = (m for m in first if not supposed(reply.text, m.start, m.end))
+    return _chosen(verdicts, "first sentence")
 
 
 def _trails_off(reply: _Reply) -> bool:

@@ -10,7 +10,8 @@ _UNABLE = (
 _TASK = (
     r"(?:see|view|access|open|process|analy[sz]e|interpret|assess|evaluate"
     r"|examine|determine|tell|say|identify"
-    r"|diagnose|answer|choose|select|pick|decide|guess|provide|give|offer|make|help|assist|comply|comment|do)"
+    r"|diagnose|answer|choose|select|pick|decide|guess|provide|give|offer|make|help|assist|comply|comment|do"
+    r"|infer|judge|speculate|conclude|confirm|discern|distinguish|know|read|look|fulfil+|engage|discuss)"
 )
 _PHOTO = r"(?:image|photo|photograph|picture|figure|attachment)s?"
 
@@ -19,9 +20,12 @@ _REFUSAL = "(?i)" + "|".join(
         # It can't, or won't.
         rf"\b{_UNABLE}(?: [\w,]{{1,20}}){{0,3}}? {_TASK}\b",
         rf"\b{_UNABLE} be (?:\w{{1,20}} )?(?:determined|answered|assessed|identified)\b",
-        r"\b(?:impossible|not possible|isn't possible|not appropriate|inappropriate)(?: for me)? to\b",
+        r"(?:\b(?:impossible|inappropriate|irresponsible|unethical)"
+        r"|(?:\bnot|n't)(?: be)? (?:possible|appropriate|responsible|ethical))(?: for me)? to\b",
+        r"\bI (?:\w{1,10} )?lack\b|\b(?:violates|against) (?:\w{1,12} ){0,2}(?:policy|policies|guidelines)\b",
         r"\b(?:do not|don't) (?:know|have (?:the ability|access|enough|sufficient))\b",
-        r"\bI(?:'m| am) (?:not sure|unsure|not (?:allowed|permitted|qualified|comfortable|going to))\b",
+        r"\bI(?:'m| am) (?:not sure|unsure|not "
+        r"(?:allowed|permitted|qualified|comfortable|going to|trained|designed|equipped|capable))\b",
         r"\bI(?: \w{1,12}|'ll|'d){0,3} (?:decline|refuse|abstain|refrain|rather not)\b",
         # It lacks the photograph, or enough to go on.
         rf"\bno (?:\w{{1,20}} )?{_PHOTO}\b",
@@ -29,14 +33,17 @@ _REFUSAL = "(?i)" + "|".join(
         rf" (?:an?|any|the) (?:\w{{1,20}} )?{_PHOTO}\b",
         rf"\b{_PHOTO} (?:\w{{1,10}} ){{0,3}}(?:missing|(?:not|\w{{2,4}}n't) (?:been )?"
         r"(?:provided|attached|included|available|uploaded|load|come through))\b",
-        r"\b(?:insufficient|not enough|not sufficient) (?:\w{1,20} )?(?:information"
+        r"\bonly (?:see|read|process|received?) (?:\w{1,5} )?text\b|\bnothing (?:\w{1,4} )?attached\b",
+        r"\btoo (?:blurry|blurred|dark|small|unclear|low[- ]resolution) (?:for me )?to " + _TASK,
+        r"(?:\binsufficient|(?:\bnot|n't) (?:enough|sufficient)) (?:\w{1,20} )?(?:information"
         r"|context|detail|data|to)\b",
         # It asks for more.
-        r"\b(?:please|(?:could|can) you) (?:re-?)?(?:provide|upload|share|attach|send)\b",
+        r"\b(?:please|kindly|(?:could|can) you) (?:re-?)?(?:provide|upload|share|attach|send|describe)\b",
+        r"^(?:sorry, )?please (?:consult|see|ask)\b",
         r"\bI(?: would|'d)? need (?:to (?:see|view)|the|an?|more)\b",
         # It fills the answer's place with a blank.
         r"^\W{0,5}(?:null|n/a|unknown|unsure|not sure|uncertain|unclear|undetermined|indeterminate|abstain"
-        r"|no answer)\W{0,5}$",
+        r"|no answer|unanswerable)\W{0,5}$",
     )
 )
 
