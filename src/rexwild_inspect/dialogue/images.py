@@ -12,7 +12,7 @@ from rexwild_inspect.errors import InputError
 from rexwild_inspect.photos.decode import BadPhotoError
 from rexwild_inspect.photos.photo import Photo
 from rexwild_inspect.photos.prepare import media_type
-from rexwild_inspect.sources.photo_files import bytes_to_send, is_remote, keep, local_photo
+from rexwild_inspect.sources.photo_files import bytes_at_hand, bytes_to_send, is_remote, keep, local_photo
 
 # By the hash of a data URI, so that an image is known again without being kept in memory.
 _behind: dict[int, Photo] = {}
@@ -20,17 +20,16 @@ _fetched: set[str] = set()
 _fetch_count = count(1)
 
 
-def data_uri(photo: Photo) -> str:
-    content = bytes_to_send(photo)
-    return f"data:{media_type(content)};base64,{base64.b64encode(content).decode()}"
-
-
 async def image_uris(photos: Iterable[Photo], known: Sequence[str] = ()) -> dict[Photo, str]:
     """Download and prepare each photograph, unless it is behind one of the `known` images."""
     uris = {_behind[hash(uri)]: uri for uri in known if hash(uri) in _behind}
     for photo in photos:
         if photo not in uris:
-            uris[photo] = await anyio.to_thread.run_sync(data_uri, photo, abandon_on_cancel=True)
+            # Each thread that reads files keeps memory of its own, so only slow work goes to one.
+            content = bytes_at_hand(photo) or await anyio.to_thread.run_sync(
+                bytes_to_send, photo, abandon_on_cancel=True
+            )
+            uris[photo] = f"data:{media_type(content)};base64,{base64.b64encode(content).decode()}"
             _behind[hash(uris[photo])] = photo
             if is_remote(photo) and photo.source not in _fetched:
                 _fetched.add(photo.source)

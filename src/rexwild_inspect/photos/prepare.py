@@ -26,10 +26,19 @@ _decoders = threading.Semaphore(min(4, os.cpu_count() or 1))
 
 def prepared(photo: Photo, file: Path, checksum: str) -> bytes:
     """A JPEG or PNG: upright, sRGB, within the providers' limits, and free of metadata."""
-    name = f"prepared/{digest(_RECIPE, checksum, photo.max_edge, photo.edits)}"
-    if not (cache_folder() / name).exists() and (same := _same_pixels(photo, file)):
-        return same
-    return made_once(name, lambda: _redrawn(photo, file)).read_bytes()
+    if ready := without_decoding(photo, file, checksum):
+        return ready
+    return made_once(_cache_name(photo, checksum), lambda: _redrawn(photo, file)).read_bytes()
+
+
+def without_decoding(photo: Photo, file: Path, checksum: str) -> bytes | None:
+    """The same, if it takes no more than reading a file."""
+    cached = cache_folder() / _cache_name(photo, checksum)
+    return cached.read_bytes() if cached.exists() else _same_pixels(photo, file)
+
+
+def _cache_name(photo: Photo, checksum: str) -> str:
+    return f"prepared/{digest(_RECIPE, checksum, photo.max_edge, photo.edits)}"
 
 
 def media_type(content: bytes) -> str:

@@ -8,7 +8,7 @@ from rexwild_inspect.cache import cache_folder, digest, made_once, write_whole
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.photos.decode import MAX_FILE_BYTES, BadPhotoError, verify
 from rexwild_inspect.photos.photo import Photo
-from rexwild_inspect.photos.prepare import prepared
+from rexwild_inspect.photos.prepare import prepared, without_decoding
 from rexwild_inspect.sources.download import DownloadError, download
 from rexwild_inspect.sources.hub import hub_file
 from rexwild_inspect.sources.pmc import download_figure
@@ -17,20 +17,30 @@ from rexwild_inspect.sources.pmc import download_figure
 def checksum(file: Path) -> str:
     """The file's SHA-256, once it is known to decode. An unchanged file is read only the first time."""
     try:
-        stat = file.stat()
-        if stat.st_size > MAX_FILE_BYTES:
-            raise BadPhotoError(f"is over {MAX_FILE_BYTES // 10**6} MB; reduce it")
-        state = digest(str(file), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
-        note = cache_folder() / "checked" / state
-        if note.exists() and (known := note.read_text(encoding="ascii")):
+        if known := _known_checksum(file):
             return known
-        content = file.read_bytes()
+        if file.stat().st_size > MAX_FILE_BYTES:
+            raise BadPhotoError(f"is over {MAX_FILE_BYTES // 10**6} MB; reduce it")
+        note, content = _note(file), file.read_bytes()
     except OSError as error:
         raise BadPhotoError(f"can't be read ({error.strerror})") from None
     verify(content)
     found = hashlib.sha256(content).hexdigest()
     write_whole(note, found.encode())
     return found
+
+
+def _note(file: Path) -> Path:
+    stat = file.stat()
+    state = digest(str(file), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+    return cache_folder() / "checked" / state
+
+
+def _known_checksum(file: Path) -> str | None:
+    try:
+        return _note(file).read_text(encoding="ascii")
+    except FileNotFoundError:
+        return None
 
 
 def keep(content: bytes) -> Path:
@@ -57,6 +67,10 @@ def fetch(photo: Photo) -> Path:
     return _downloaded(source, download_figure if source.startswith("pmc:") else download)
 
 
+def _download_name(source: str) -> str:
+    return f"downloads/{digest(source)}"
+
+
 def _downloaded(source: str, get: Callable[[str], bytes]) -> Path:
     def whole_image() -> bytes:
         content = get(source)
@@ -65,7 +79,7 @@ def _downloaded(source: str, get: Callable[[str], bytes]) -> Path:
         return content
 
     try:
-        return made_once(f"downloads/{digest(source)}", whole_image)
+        return made_once(_download_name(source), whole_image)
     except BadPhotoError as error:
         raise DownloadError(f"What was downloaded for {source} {error}.") from None
     except DownloadError as error:
@@ -81,3 +95,10 @@ def bytes_to_send(photo: Photo) -> bytes:
         return prepared(photo, file, found)
     except BadPhotoError as error:
         raise InputError(f"The photograph {photo.source} {error}.") from None
+
+
+def bytes_at_hand(photo: Photo) -> bytes | None:
+    """What `bytes_to_send` gives, if that needs no download and no decoding."""
+    file = cache_folder() / _download_name(photo.source) if is_remote(photo) else Path(photo.source)
+    found = _known_checksum(file)
+    return without_decoding(photo, file, found) if found and photo.checksum in ("", found) else None
