@@ -11,6 +11,7 @@ from pathlib import Path
 from inspect_ai.log import read_eval_log
 
 from measuring import MODEL, instant_model, measure, real_questions
+from stock_tasks import write_trials
 
 STOCK = os.path.relpath(Path(__file__).parent / "stock_tasks.py")
 
@@ -43,7 +44,20 @@ def large_photographs(folder):
     mcq_pair(folder, real_questions(folder, 200, (4000, 3000), 93))
 
 
-WORKLOADS = {"mcq": mcq, "large_photographs": large_photographs}
+def stress(folder):
+    table = real_questions(folder, 950, (750, 600), 90)
+    ours = measure(folder, "inspect", "eval", "rexwild/stress", "-T", f"dataset={table}", "--model", MODEL)
+    trials = folder / "trials.jsonl"
+    write_trials(ours.log, trials)
+    compare(
+        measure(
+            folder, "inspect", "eval", f"{STOCK}@stock_trials", "-T", f"trials={trials}", "--model", MODEL
+        ),
+        ours,
+    )
+
+
+WORKLOADS = {"mcq": mcq, "stress": stress, "large_photographs": large_photographs}
 
 if __name__ == "__main__":
     with instant_model(lambda request: "ANSWER: A"):

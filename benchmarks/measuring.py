@@ -26,7 +26,8 @@ class Cost:
     log: Path | None
 
     def __str__(self):
-        return f"{self.wall:6.1f} s wall {self.cpu:6.1f} s CPU {self.memory_mb:5.0f} MB memory {self.log_mb:6.1f} MB log"
+        times = f"{self.wall:6.1f} s wall {self.cpu:6.1f} s CPU"
+        return f"{times} {self.memory_mb:5.0f} MB memory {self.log_mb:6.1f} MB log"
 
 
 def data_folder():
@@ -52,8 +53,10 @@ def measure(folder, program, *arguments):
     }
     # A child starts with its parent's peak memory, so a small process in between does the measuring.
     between = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
     command = [sys.executable, "-c", between, Path(sys.executable).parent / program, *map(str, arguments)]
     start = time.perf_counter()

@@ -4,10 +4,14 @@ from rexwild_inspect.errors import InputError
 from rexwild_inspect.providers.hf_vision import hf_vision
 from rexwild_inspect.questions.reading import Reading, read_answer
 from rexwild_inspect.scorers.chosen_option import chosen_option
+from rexwild_inspect.scorers.conditions import image_gain, robustness, under_condition
 from rexwild_inspect.solvers.ask import ask
+from rexwild_inspect.solvers.conditions import perturb
 from rexwild_inspect.solvers.perspective import perspective
 from rexwild_inspect.solvers.shuffle import shuffle_options
 from rexwild_inspect.tasks.mcq import mcq
+from rexwild_inspect.tasks.stress import stress
+from rexwild_inspect.tasks.visual_required import visual_required
 
 __all__ = [
     "InputError",
@@ -15,8 +19,14 @@ __all__ = [
     "ask",
     "chosen_option",
     "hf_vision",
+    "image_gain",
     "mcq",
     "perspective",
+    "perturb",
     "read_answer",
+    "robustness",
     "shuffle_options",
+    "stress",
+    "under_condition",
+    "visual_required",
 ]

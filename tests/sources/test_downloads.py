@@ -7,9 +7,9 @@ import pytest
 from making import HEADER, ROWS, as_csv, jpeg, real_figures, write
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.photos.photo import Photo
+from rexwild_inspect.sources.benchmarks.rexinthewild import GITHUB_TABLE, HUB_ID
 from rexwild_inspect.sources.photo_files import bytes_to_send, fetch
 from rexwild_inspect.sources.question_sets import load_questions
-from rexwild_inspect.sources.rexinthewild import GITHUB_TABLE, HUB_ID
 from running import MODEL, command, figures, newest_log
 from servers import Files, Hub, Response
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import anyio
+from anyio.abc import TaskGroup
 from inspect_ai.model import (
     ChatMessage,
     ChatMessageSystem,
@@ -56,7 +57,8 @@ async def ask_trials(
 
     async def ask(name: str, trial: Trial) -> None:
         messages = render(trial, template, uris, earlier)
-        output = await call(get_model(), messages, LONG_REPLY if trial.reasoning else SHORT_REPLY)
+        cap = LONG_REPLY if trial.reasoning else SHORT_REPLY
+        output = await call(get_model(), messages, cap, cache=False if trial.fresh else None)
         exchanges[name] = Exchange([*messages, output.message], output)
 
     async def ask_under_name(name: str, trial: Trial) -> None:
@@ -67,12 +69,21 @@ async def ask_trials(
         except Exception as failure:
             failures.append(failure)
 
+    async def ask_sharing_prefix(group: TaskGroup, names: list[str]) -> None:
+        # A server has the photograph in its prompt cache only once a first request has been through.
+        if trials[names[0]].photos:
+            await ask_under_name(names[0], trials[names.pop(0)])
+        for name in () if failures else names:
+            group.start_soon(ask_under_name, name, trials[name])
+
     if len(trials) == 1:
         await ask(*next(iter(trials.items())))
     else:
         async with anyio.create_task_group() as group:
-            for name, trial in trials.items():
-                group.start_soon(ask_under_name, name, trial)
+            for photos in dict.fromkeys(trial.photos for trial in trials.values()):
+                group.start_soon(
+                    ask_sharing_prefix, group, [n for n, t in trials.items() if t.photos == photos]
+                )
     if failures:
         raise failures[0]
     return {name: exchanges[name] for name in trials}

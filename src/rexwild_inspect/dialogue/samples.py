@@ -23,7 +23,7 @@ def sample_id(item_id: str, photos: Iterable[Photo], settings: str = "") -> str:
     return f"{item_id}-{digest(copies, settings)[:6]}" if copies or settings else item_id
 
 
-def question_sample(question: Question, trials: Sequence[Trial] = (), settings: str = "") -> Sample:
+def question_sample(question: Question, pool: str, trials: Sequence[Trial], settings: str) -> Sample:
     """`trials` replace the question as stored. Photographs are attached later, one sample at a time."""
     shown = trials[0] if trials else question.trial()
     metadata: dict[str, Any] = {
@@ -32,6 +32,7 @@ def question_sample(question: Question, trials: Sequence[Trial] = (), settings: 
         **question.attribution,
         "question_id": question.id,
         "photographs": [asdict(photo) for photo in shown.photos],
+        "pool": pool,
         "rexwild": FORMAT,
     }
     if trials:
@@ -56,10 +57,9 @@ def trial_record(trial: Trial) -> dict[str, Any]:
         "key": trial.key,
         "perspective": trial.perspective,
         "reasoning": trial.reasoning,
+        "fresh": trial.fresh,
     }
 
 
-def trial_in(record: dict[str, Any], stem: str = "", photos: tuple[Photo, ...] = ()) -> Trial:
-    return Trial(
-        photos, stem, tuple(record["options"]), record["key"], record["perspective"], record["reasoning"]
-    )
+def trial_in(record: dict[str, Any]) -> Trial:
+    return Trial(photos=(), stem="", **{**record, "options": tuple(record["options"])})

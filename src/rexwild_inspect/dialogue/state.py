@@ -37,17 +37,19 @@ def whole_trials(state: TaskState) -> list[Trial]:
 
 
 def record_trials(state: TaskState, trials: Sequence[Trial]) -> None:
-    state.store.set(TRIALS, [trial_record(trial) for trial in trials])
     if trials:
-        # Inspect's own `choice` scorer finds an option by its first position.
-        places = {choice.value: choice.original_position for choice in state.choices}
-        spare = iter(sorted(set(range(len(trials[0].options))) - set(map(places.get, trials[0].options))) * 2)
-        state.choices = Choices(
-            [
-                Choice(option, None, places[option] if option in places else next(spare))
-                for option in trials[0].options
-            ]
+        # Inspect's own `choice` scorer knows the key by its first position, so that follows the key.
+        keyed = state.choices[recorded_trials(state)[0].key].original_position
+        first = {choice.value: choice.original_position for choice in state.choices}
+        options, key = trials[0].options, trials[0].key
+        by_first_place = sorted(
+            (i for i in range(len(options)) if i != key), key=lambda i: first.get(options[i], i)
         )
+        by_first_place.insert(keyed, key)
+        state.choices = Choices(
+            [Choice(option, None, by_first_place.index(i)) for i, option in enumerate(options)]
+        )
+    state.store.set(TRIALS, [trial_record(trial) for trial in trials])
 
 
 async def show_photos(state: TaskState, photos: Sequence[Photo]) -> None:

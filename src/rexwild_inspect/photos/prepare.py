@@ -9,6 +9,7 @@ import PIL
 from PIL import ExifTags, Image
 
 from rexwild_inspect.cache import cache_folder, digest, made_once
+from rexwild_inspect.photos.alter import altered
 from rexwild_inspect.photos.decode import is_srgb, opened, upright_srgb
 from rexwild_inspect.photos.jpeg import without_metadata
 from rexwild_inspect.photos.photo import Photo
@@ -65,6 +66,8 @@ def _redrawn(photo: Photo, file: Path) -> bytes:
     with _decoders, opened(file.read_bytes()) as image:
         lossless = image.format in _LOSSLESS_FORMATS and max(image.size) <= photo.max_edge
         picture = upright_srgb(image, photo.max_edge)
+        for edit in photo.edits:
+            picture = altered(picture, edit)
         return _encoded(picture, lossless)
 
 

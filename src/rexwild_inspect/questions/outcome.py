@@ -1,5 +1,6 @@
 """What a reply to a trial comes to."""
 
+import functools
 from dataclasses import dataclass
 from typing import Literal
 
@@ -24,7 +25,9 @@ class Outcome:
     rule: str
 
 
+@functools.lru_cache(512)
 def outcome(trial: Trial, reply: Reply) -> Outcome:
+    """Cached, since each condition of a stress test reads its baseline's reply again."""
     if reply.ending == "filtered":
         return Outcome("filtered", None, "the provider's content filter stopped the reply")
     reading = read_answer(reply.text, trial.options, cut_off=reply.ending == "cut_off")

@@ -20,6 +20,8 @@ class Trial:
     perspective: str = "none"
     """Whose left and right the prompt declares."""
     reasoning: bool = False
+    fresh: bool = False
+    """Whether to ask past every cache."""
 
     @property
     def answer(self) -> str:
@@ -62,6 +64,10 @@ class QuestionSet:
     name: str
     revision: str | None
     questions: tuple[Question, ...]
+    left_out: tuple[str, ...] = ()
+    """What a published benchmark holds that isn't among the questions, and why."""
+    visual_ids: frozenset[str] = frozenset()
+    """The benchmark's own subset of questions that need the image, if it has one."""
 
     @cached_property
     def fingerprint(self) -> str:

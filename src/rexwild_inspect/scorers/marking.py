@@ -52,10 +52,12 @@ def stopped_by_limit() -> bool:
 
 def answer_in(item: object, score: Score, sample_metadata: dict[str, Any] | None) -> Answer:
     facts, topic = score.metadata or {}, (sample_metadata or {}).get("topic")
+    kind = facts["outcome"]
     # Someone who corrects a score in the log changes its value, not what was read.
-    right = score.value == CORRECT
-    kind = "right" if right else "wrong" if facts["outcome"] == "right" else facts["outcome"]
-    return Answer(str(item), facts["cluster"], str(topic) if topic else None, kind, facts["chance"])
+    if score.value in (CORRECT, INCORRECT) and (score.value == CORRECT) != (kind == "right"):
+        kind = "right" if score.value == CORRECT else "wrong"
+    paired = facts.get("baseline_right"), facts.get("flipped")
+    return Answer(str(item), facts["cluster"], str(topic) if topic else None, kind, facts["chance"], *paired)
 
 
 def answers_in(scores: Iterable[SampleScore]) -> list[Answer]:

@@ -1,13 +1,14 @@
 """Put a multiple-choice question to the model."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from rexwild_inspect import arguments
 from rexwild_inspect.dialogue.asking import ask_trials
 from rexwild_inspect.dialogue.calls import reply_in
-from rexwild_inspect.dialogue.state import REPLIES, record_trials, whole_trials
+from rexwild_inspect.dialogue.condition_record import record_replies
+from rexwild_inspect.dialogue.state import record_trials, whole_trials
 from rexwild_inspect.naming import public
 from rexwild_inspect.questions.outcome import outcome
 from rexwild_inspect.questions.template import load_template
@@ -32,7 +33,7 @@ def ask(template: str | None = None, reasoning: bool = False) -> Solver:
         exchanges = list((await ask_trials(state, named, wording)).values())
         state.messages, state.output = exchanges[0].messages, exchanges[0].output
         if len(exchanges) > 1:
-            state.store.set(REPLIES, [asdict(reply_in(exchange.output)) for exchange in exchanges])
+            record_replies(state, [reply_in(exchange.output) for exchange in exchanges])
         # Inspect's own `choice` scorer reads these marks, and would give zero without them.
         chosen = outcome(trials[0], reply_in(state.output)).chosen
         for position in range(len(state.choices)):

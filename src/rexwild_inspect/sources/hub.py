@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO, cast
 
 from rexwild_inspect.cache import cache_folder, digest, write_whole
 from rexwild_inspect.sources.download import DownloadError
@@ -50,6 +51,16 @@ def hub_file(address: str) -> Path:
         return Path(hf_hub_download(repository, file, repo_type="dataset", revision=commit))
     except Exception as error:
         raise _explained(repository, error) from None
+
+
+def open_hub_file(address: str) -> IO[bytes]:
+    """A file that fetches just the ranges that are read."""
+    from huggingface_hub import HfFileSystem
+
+    try:
+        return cast(IO[bytes], HfFileSystem().open(address, "rb", block_size=1 << 18))
+    except Exception as error:
+        raise _explained(address.removeprefix("hf://datasets/").partition("@")[0], error) from None
 
 
 def _status(error: BaseException) -> int | None:

@@ -35,6 +35,8 @@ class Source:
     folder: Path | None = None
     """Where a local table's photographs are. A downloaded table has none."""
     remote_photo: Callable[[str], Photo | None] = lambda name: None
+    beside: Callable[[str], str | None] = lambda name: None
+    """The path or address of another file in the table's folder, if there is one."""
 
 
 def locate(dataset: str, usual_name: str) -> Source:
@@ -59,10 +61,17 @@ def _is_meant_as_path(dataset: str, hub_id: str) -> bool:
 
 def _local(name: str, path: Path, usual_name: str) -> Source:
     if not path.is_dir():
-        return Source(name, {path.name: path}, folder=path.parent)
+        return _in_folder(name, {path.name: path})
     found = (file for pattern in ("*", "*/*") for file in path.glob(pattern))
     chosen = _choose_table(name, (file.relative_to(path).as_posix() for file in found), usual_name)
-    return Source(name, {file: path / file for file in chosen}, folder=(path / chosen[0]).parent)
+    return _in_folder(name, {file: path / file for file in chosen})
+
+
+def _in_folder(name: str, tables: dict[str, Path]) -> Source:
+    folder = next(iter(tables.values())).parent
+    return Source(
+        name, tables, folder=folder, beside=lambda f: str(folder / f) if (folder / f).is_file() else None
+    )
 
 
 def hub_source(repository_id: str, revision: str | None, within: str, usual_name: str) -> Source:
@@ -78,8 +87,11 @@ def hub_source(repository_id: str, revision: str | None, within: str, usual_name
                 return Photo(identity=repository.files[file] or address, source=address)
         return None
 
+    def sibling(name: str) -> str | None:
+        return repository.address(str(beside / name)) if str(beside / name) in repository.files else None
+
     tables = {file: hub_file(repository.address(file)) for file in chosen}
-    return Source(repository_id, tables, repository.commit, remote_photo=remote_photo)
+    return Source(repository_id, tables, repository.commit, remote_photo=remote_photo, beside=sibling)
 
 
 def _url(url: str) -> Source:

@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.photos.decode import BadPhotoError
 from rexwild_inspect.photos.photo import Photo
+from rexwild_inspect.sources.archives import member_address, members
 from rexwild_inspect.sources.locate import Source
 from rexwild_inspect.sources.photo_files import keep, local_photo
 from rexwild_inspect.sources.pmc import figure_name
@@ -49,11 +50,33 @@ def mentions(cell: object) -> list[Mention]:
 class PhotoFinder:
     """Looks in the local folder, then where the table came from, then in PubMed Central."""
 
-    def __init__(self, source: Source, images: str | None, max_edge: int, *, from_pmc: bool = True) -> None:
+    def __init__(
+        self,
+        source: Source,
+        images: str | None,
+        max_edge: int,
+        *,
+        from_pmc: bool = True,
+        archive: str | None = None,
+    ) -> None:
+        """`images` is a folder or a zip file. `archive` is a zip file that came with the table."""
         self._source, self._max_edge, self._from_pmc = source, max_edge, from_pmc
-        self._folder = Path(images).expanduser().absolute() if images else source.folder
-        if images and self._folder and not self._folder.is_dir():
-            raise InputError(f'images: there is no folder "{images}" (looked from {Path.cwd()}).')
+        self._folder, self._archive = source.folder, archive
+        if images:
+            named = Path(images).expanduser().absolute()
+            if named.is_dir():
+                self._folder = named
+            elif named.is_file() and named.suffix.lower() == ".zip":
+                self._folder, self._archive = None, str(named)
+            else:
+                raise InputError(
+                    f'images: there is no folder or zip file "{images}" (looked from {Path.cwd()}).'
+                )
+        self._members = members(self._archive) if self._archive else {}
+        self._roots = [
+            "",
+            *sorted({f"{member.partition('/')[0]}/" for member in self._members if "/" in member}),
+        ]
         self._found: dict[Mention, Photo | RowError] = {}
         self._listing = functools.cache(_listing)
         self._named: dict[Path, str] = {}
@@ -61,8 +84,12 @@ class PhotoFinder:
     def look_up(self, wanted: Iterable[Mention]) -> None:
         """Checking a file decodes it, which threads do side by side."""
         new = [mention for mention in dict.fromkeys(wanted) if mention not in self._found]
-        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-            self._found.update(zip(new, pool.map(self._try, new), strict=True))
+        workers = min(4, os.cpu_count() or 1)
+        with ThreadPoolExecutor(workers) as pool:
+            for found in pool.map(
+                lambda start: {m: self._try(m) for m in new[start::workers]}, range(workers)
+            ):
+                self._found.update(found)
 
     def photos(self, wanted: list[Mention]) -> tuple[Photo, ...]:
         if not 1 <= len(wanted) <= MAX_PHOTOS:
@@ -90,12 +117,25 @@ class PhotoFinder:
             return Photo(identity=name, source=name)
         figure = figure_name(name) if self._from_pmc else None
         file = self._file(name)
-        if photo := local_photo(file) if file else self._source.remote_photo(name):
+        if photo := local_photo(file) if file else self._member(name) or self._source.remote_photo(name):
             return replace(photo, identity=figure or photo.identity)
         if figure:
             return Photo(identity=figure, source=figure)
-        where = self._folder or self._source.name
+        where = self._archive or self._folder or self._source.name
         raise RowError(f"the photograph {name} is not in {where}; -T images=DIR names another folder")
+
+    def lacks(self, wanted: list[Mention]) -> bool:
+        return any(isinstance(self._found.get(mention), RowError) for mention in wanted)
+
+    def has(self, name: str) -> bool:
+        return bool(self._file(name) or self._member(name) or self._source.remote_photo(name))
+
+    def _member(self, name: str) -> Photo | None:
+        found = [root + name for root in self._roots if root + name in self._members]
+        if self._archive is None or not (len(found) == 1 or name in found):
+            return None
+        mark = self._members[found[0]]
+        return Photo(identity=f"{name}#{mark}", source=member_address(self._archive, found[0], mark))
 
     def _file(self, name: str) -> Path | None:
         if self._folder is None:

@@ -9,6 +9,7 @@ from rexwild_inspect.errors import InputError
 from rexwild_inspect.photos.decode import MAX_FILE_BYTES, BadPhotoError, verify
 from rexwild_inspect.photos.photo import Photo
 from rexwild_inspect.photos.prepare import prepared, without_decoding
+from rexwild_inspect.sources.archives import read_member
 from rexwild_inspect.sources.download import DownloadError, download
 from rexwild_inspect.sources.hub import hub_file
 from rexwild_inspect.sources.pmc import download_figure
@@ -64,7 +65,7 @@ def fetch(photo: Photo) -> Path:
         return Path(source)
     if source.startswith("hf://"):
         return hub_file(source)
-    return _downloaded(source, download_figure if source.startswith("pmc:") else download)
+    return _downloaded(source, {"pmc": download_figure, "zip": read_member}.get(source[:3], download))
 
 
 def _download_name(source: str) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from rexwild_inspect.cache import digest
 from rexwild_inspect.errors import InputError, raise_all
 from rexwild_inspect.questions.question import Question
 from rexwild_inspect.sources.answer_cells import ANSWER_COLUMNS, AnswerKey
@@ -12,6 +13,7 @@ from rexwild_inspect.sources.option_cells import LIST_COLUMNS, Options, one_line
 from rexwild_inspect.sources.photo_cells import PHOTO_COLUMNS, Mention, PhotoFinder, mentions
 from rexwild_inspect.sources.tables import Row, RowError, Table
 
+ID_COLUMNS = ("question_id", "id", "sample_id", "image_id", "index")
 _STEM_COLUMNS = ("question", "stem")
 _TOPIC_COLUMNS = ("tag", "topic", "category")
 _CLUSTER_COLUMNS = ("patient_id", "patient", "article", "cluster")
@@ -31,8 +33,14 @@ def is_header(columns: Collection[str]) -> bool:
     return any(c in columns for c in _STEM_COLUMNS) and any(c in others for c in columns)
 
 
-def read_questions(table: Table, finder: PhotoFinder) -> tuple[Question, ...]:
-    """Every row becomes a question, or every fault is reported."""
+def read_questions(
+    table: Table, finder: PhotoFinder, left_out: list[str] | None = None
+) -> tuple[Question, ...]:
+    """Every row becomes a question, or every fault is reported.
+
+    Users can't mend a published benchmark, so its faulty rows go to `left_out`, unless a photograph
+    is missing.
+    """
     photo_column, letters = _layout(table)
     faults: dict[str, list[str]] = {row.place: [] for row in table.rows}
     drafts = []
@@ -57,11 +65,16 @@ def read_questions(table: Table, finder: PhotoFinder) -> tuple[Question, ...]:
     for draft in drafts:
         place = draft.row.place
         if question := _question(draft, key, finder, faults[place]):
-            if (first := first_place.setdefault((question.id, *draft.photos), place)) != place:
+            if (
+                first := first_place.setdefault((question.id, *draft.photos), place)
+            ) != place and left_out is None:
                 faults[place].append(f"it repeats {first}; delete one")
             questions.append(question)
     problems = [f"{place}: {fault}." for place, found in faults.items() for fault in found]
-    raise_all(f"{table.name} can't be used", problems)
+    if left_out is None or not questions or any(finder.lacks(draft.photos) for draft in drafts):
+        raise_all(f"{table.name} can't be used", problems)
+    else:
+        left_out += problems
     return _tidied(questions)
 
 
@@ -111,6 +124,8 @@ def _question(draft: _Draft, key: AnswerKey, finder: PhotoFinder, faults: list[s
         return None
     article = re.search(r"PMC\d+", f"{row.text('pmcid', 'pmc_url').upper()} {photos[0].identity}")
     attribution = {column: text for column in _ATTRIBUTION_COLUMNS if (text := row.text(column))}
+    if own_id := row.text("question_id", "id"):
+        attribution["id"] = own_id
     if article:
         attribution.setdefault("pmc_url", f"https://pmc.ncbi.nlm.nih.gov/articles/{article[0]}/")
     return Question(
@@ -118,7 +133,8 @@ def _question(draft: _Draft, key: AnswerKey, finder: PhotoFinder, faults: list[s
         stem=stem,
         options=options,
         key=list(draft.options).index(letter),
-        cluster=row.text(*_CLUSTER_COLUMNS).upper() or (article[0] if article else photos[0].identity[-64:]),
+        cluster=row.text(*_CLUSTER_COLUMNS).upper()
+        or (article[0] if article else digest(photos[0].identity)[:16]),
         topic=one_line(row.text(*_TOPIC_COLUMNS)) or None,
         attribution=attribution,
     )

@@ -16,14 +16,21 @@ class Answer:
     topic: str | None
     outcome: str
     chance: float
+    baseline_right: bool | None = None
+    """Under a stress condition: whether the answer under its baseline was right, and whether it changed."""
+    flipped: bool | None = None
+
+    @property
+    def right(self) -> bool:
+        return self.outcome == "right"
 
 
 def observed(answers: Iterable[Answer], value: Callable[[Answer], float]) -> list[Observation]:
-    return by_item(Observation(answer.item, answer.cluster, value(answer)) for answer in answers)
+    return by_item(Observation(answer.item, answer.cluster, float(value(answer))) for answer in answers)
 
 
 def shares(answers: Iterable[Answer], outcome: str) -> list[Observation]:
-    return observed(answers, lambda answer: float(answer.outcome == outcome))
+    return observed(answers, lambda answer: answer.outcome == outcome)
 
 
 def proportion(items: Sequence[Observation]) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """95% intervals. statsmodels takes a second to import, so each function imports it when called."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
@@ -50,6 +51,22 @@ def clustered_wilson(items: Sequence[Observation]) -> Interval:
     else:
         count = min(len(items), share * (1 - share) / max(variance, 1e-300))
     return wilson(share, count * (stats.norm.ppf(0.975) / stats.t.ppf(0.975, clusters - 1)) ** 2)
+
+
+def clustered_difference(items: Sequence[Observation]) -> Interval:
+    """A t interval for the mean of paired differences, each between -1 and 1."""
+    from scipy import stats
+
+    clusters = len({item.cluster for item in items})
+    if clusters < 2:
+        return Interval(-1.0, 1.0)
+    margin = float(stats.t.ppf(0.975, clusters - 1)) * _error_of_difference(items)
+    return Interval(max(-1.0, mean(items) - margin), min(1.0, mean(items) + margin))
+
+
+def _error_of_difference(items: Sequence[Observation]) -> float:
+    # Half a disagreement each way (Agresti and Min, 2005): few disagreements don't prove there are none.
+    return math.sqrt(_variance_of_mean(items) + 1 / len(items) ** 2)
 
 
 def _variance_of_mean(items: Sequence[Observation]) -> float:

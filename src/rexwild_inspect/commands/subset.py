@@ -1,0 +1,40 @@
+"""`rexwild subset`."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("logs", nargs=-1, required=True)
+@click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), default="subset.txt", show_default=True
+)
+def subset(logs: tuple[str, ...], output: Path) -> None:
+    """List the questions that no model in LOGS answered right without the photograph.
+
+    LOGS are runs of visual_required, of stress, or of mcq with perturb=no_image. Use the list, as
+    -T subset=FILE, on other models only.
+    """
+    from rexwild_inspect.errors import InputError
+    from rexwild_inspect.report.runs import read_runs
+    from rexwild_inspect.sources.id_lists import id_list_text
+    from rexwild_inspect.stats.accuracy import shares
+
+    runs = [run for run in read_runs(logs) if run.blind_answers]
+    if not runs:
+        raise InputError(
+            "None of these logs has answers without the photograph. Run rexwild/visual_required."
+        )
+    if len({run.fingerprint for run in runs}) > 1:
+        raise InputError("These logs were made from different data. Name those of one dataset.")
+    blind = [{item.item: item.value for item in shares(run.blind_answers, "right")} for run in runs]
+    shared = sorted(set.intersection(*map(set, blind)))
+    # Over several epochs, a question counts as answered when most of them are right.
+    kept = [item for item in shared if all(right[item] <= 0.5 for right in blind)]
+    if not kept:
+        raise InputError(
+            f"Each of the {len(shared)} questions in all these logs was answered without its photograph."
+        )
+    output.write_text(id_list_text(kept, sorted({run.model for run in runs})), encoding="utf-8")
+    click.echo(f"{output}: {len(kept)} of the {len(shared)} questions that all {len(runs)} runs were asked.")

@@ -1,0 +1,60 @@
+"""Alter a picture. Sizes scale with the picture, so a severity means the same on any photograph."""
+
+import io
+from collections.abc import Callable
+
+from PIL import Image, ImageEnhance, ImageFilter, ImageOps
+
+GREY = (128, 128, 128)
+SEVERITIES = range(1, 6)
+
+
+def _blurred(picture: Image.Image, share: float) -> Image.Image:
+    return picture.filter(ImageFilter.GaussianBlur(share * max(picture.size)))
+
+
+def _exposed(picture: Image.Image, factor: float) -> Image.Image:
+    return ImageEnhance.Brightness(picture).enhance(factor)
+
+
+def _reduced(picture: Image.Image, edge: float) -> Image.Image:
+    return ImageOps.contain(picture, (max(1, round(edge)),) * 2, Image.Resampling.BOX)
+
+
+def _compressed(picture: Image.Image, quality: float) -> Image.Image:
+    """JPEG's blocks have a fixed size, so they would vanish in a large picture."""
+    buffer = io.BytesIO()
+    _reduced(picture, min(512, max(picture.size))).save(buffer, "JPEG", quality=int(quality))
+    return Image.open(buffer).resize(picture.size, Image.Resampling.BILINEAR)
+
+
+def _coarse(picture: Image.Image, share: float) -> Image.Image:
+    return _reduced(picture, share * max(picture.size)).resize(picture.size, Image.Resampling.BILINEAR)
+
+
+def _tilted(picture: Image.Image, degrees: float) -> Image.Image:
+    turned = picture.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=GREY)
+    turned.thumbnail((max(picture.size),) * 2, Image.Resampling.LANCZOS)
+    return turned
+
+
+FLAWS: dict[str, tuple[Callable[[Image.Image, float], Image.Image], tuple[float, ...]]] = {
+    "blur": (_blurred, (0.002, 0.004, 0.008, 0.014, 0.022)),
+    "dark": (_exposed, (0.7, 0.5, 0.35, 0.22, 0.12)),
+    "overexposed": (_exposed, (1.25, 1.5, 1.8, 2.2, 2.8)),
+    "jpeg": (_compressed, (30, 20, 15, 10, 7)),
+    "low_resolution": (_coarse, (0.5, 0.3, 0.18, 0.1, 0.06)),
+    "tilt": (_tilted, (5, 10, 20, 30, 45)),
+}
+"""Each flaw of a patient's photograph, and its amount at each severity."""
+
+
+def altered(picture: Image.Image, edit: str) -> Image.Image:
+    """`edit` is `mirror`, `blank`, or a flaw with its severity, such as `blur_3`."""
+    if edit == "mirror":
+        return ImageOps.mirror(picture)
+    if edit == "blank":
+        return Image.new("RGB", picture.size, GREY)
+    flaw, _, severity = edit.rpartition("_")
+    change, amounts = FLAWS[flaw]
+    return change(picture, amounts[int(severity) - 1])

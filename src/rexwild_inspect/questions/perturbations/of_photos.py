@@ -1,0 +1,55 @@
+"""Change the photographs."""
+
+from dataclasses import replace
+from random import Random
+
+from rexwild_inspect.photos.photo import Photo
+from rexwild_inspect.questions.options import refers_to_others
+from rexwild_inspect.questions.perturbations.pool import Draw, Substitute, in_random_order, plain
+from rexwild_inspect.questions.question import Trial
+
+
+def no_image(trial: Trial, draw: Draw) -> tuple[Trial, ...]:
+    """Drop the photographs and leave the prompt as it is."""
+    return (replace(trial, photos=()),)
+
+
+def edited(edit: str, trial: Trial, draw: Draw) -> tuple[Trial, ...]:
+    """Alter the photographs. The key stays."""
+    return (replace(trial, photos=tuple(photo.edited(edit) for photo in trial.photos)),)
+
+
+def other_image(trial: Trial, draw: Draw) -> tuple[Trial, ...]:
+    """Show a photograph of another article or patient. The key stays."""
+    donors = tuple(filter(None, (_donor(photo, draw) for photo in trial.photos)))
+    return (replace(trial, photos=donors),) if len(donors) == len(trial.photos) else ()
+
+
+def _donor(photo: Photo, draw: Draw) -> Photo | None:
+    """Seeded by the photograph, so that its questions share one donor."""
+    clusters = draw.pool.clusters_of_photo
+    own = clusters.get(photo.identity, {draw.question.cluster})
+    candidates = in_random_order(draw.pool.photos, Random(f"{draw.seed} {photo.identity} donor"))
+    donor = next((other for other in candidates if own.isdisjoint(clusters[other.identity])), None)
+    return replace(donor, edits=photo.edits) if donor else None
+
+
+def substitute(trial: Trial, draw: Draw) -> tuple[Trial, ...]:
+    """Show a photograph of another listed option, and move the key there."""
+    random, pool = draw.random("substitute"), draw.pool
+    own = {photo.identity for photo in trial.photos}
+    wrong = [i for i in range(len(trial.options)) if i != trial.key]
+    for place in sorted(wrong, key=lambda _: random.random()):
+        option = trial.options[place]
+        if pool.pairs is not None:
+            found = (pair for pair in pool.pairs.get(draw.question.id, ()) if pair.answer == option)
+        else:
+            alike = in_random_order(pool.by_stem_and_key.get((plain(trial.stem), plain(option)), []), random)
+            found = (Substitute(q.photos, option) for q in alike if not refers_to_others(q.trial()))
+        for pair in found:
+            if own.isdisjoint(photo.identity for photo in pair.photos):
+                edits = trial.photos[0].edits if trial.photos else ()
+                return (
+                    replace(trial, photos=tuple(replace(p, edits=edits) for p in pair.photos), key=place),
+                )
+    return ()

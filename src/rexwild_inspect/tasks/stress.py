@@ -1,0 +1,38 @@
+"""The stress tests of Gu et al. (Nature Medicine, 2026), and further ones, on any question set."""
+
+from inspect_ai import Task, task
+
+from rexwild_inspect import arguments
+from rexwild_inspect.naming import public
+from rexwild_inspect.photos.photo import MAX_EDGE
+from rexwild_inspect.questions.conditions import DEFAULT, with_baselines
+from rexwild_inspect.scorers.conditions import robustness
+from rexwild_inspect.tasks.condition_runs import condition_task
+from rexwild_inspect.tasks.question_choice import choose
+
+
+@task
+@public
+def stress(
+    dataset: str = "rexinthewild",
+    images: str | None = None,
+    topics: arguments.Names = None,
+    subset: str | None = None,
+    conditions: arguments.Names = None,
+    pairs: str | None = None,
+    mirror_exclude: str | None = None,
+    seed: int = 0,
+    perspective: str = "patient",
+    template: str | None = None,
+    max_edge: int = MAX_EDGE,
+) -> Task:
+    """Ask each question under several conditions. Other arguments are as for `mcq`.
+
+    Args:
+        conditions: In place of the default ones. Their baselines are added.
+        pairs: A table of substitute photographs, for `substitute`.
+        mirror_exclude: A list of further question ids that `mirror` leaves out.
+    """
+    wanted = with_baselines(arguments.names(conditions) or DEFAULT)
+    chosen = choose(dataset, images, topics, subset, template, max_edge, pairs, mirror_exclude)
+    return condition_task(chosen, wanted, {"robustness": robustness()}, seed, perspective, template)
