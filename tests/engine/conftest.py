@@ -2,7 +2,9 @@ from functools import cache
 
 import pytest
 
-torch = pytest.importorskip("torch")
+pytest.importorskip("torch")
+
+import torch
 
 from engine.tiny_models import save
 from rexwild_inspect.engine.generation import Engine

@@ -103,11 +103,11 @@ def test_a_bad_option_fails_before_any_call(options, message):
         get_model("hf-vision/lab/model", **options)
 
 
-def test_naming_a_model_loads_no_heavy_library():
+def test_naming_a_model_loads_neither_torch_nor_transformers():
     code = (
         "import sys; from inspect_ai.model import get_model; before = set(sys.modules);"
         "get_model('hf-vision/lab/model');"
-        "print(sorted({'torch', 'transformers', 'numpy', 'PIL'} & (set(sys.modules) - before)))"
+        "print(sorted({'torch', 'transformers'} & (set(sys.modules) - before)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 

@@ -8,7 +8,7 @@ import torch
 import transformers
 
 from rexwild_inspect.engine.loading import load
-from rexwild_inspect.engine.packing import pack_weights
+from rexwild_inspect.engine.cpu_kernels import use_cpu_kernels
 from rexwild_inspect.engine.plain_path import PlainPath
 from rexwild_inspect.engine.prefix_path import PrefixPath, reuses_prefixes
 from rexwild_inspect.engine.request import Decoding, Reply, Request, Settings
@@ -28,7 +28,7 @@ class Engine:
         capacity = settings.cache_mb * 2**20
         self._path: PrefixPath | PlainPath
         if reuses_prefixes(model.config):
-            pack_weights(model)
+            use_cpu_kernels(model)
             self._path = PrefixPath(self.loaded, capacity)
         else:
             self._path = PlainPath(self.loaded, capacity)

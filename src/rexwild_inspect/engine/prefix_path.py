@@ -32,8 +32,8 @@ ARCHITECTURES = {
     ("gemma3_text", "gemma3_text"),
 }
 
-# Attention kernels round a ragged last block of keys in their own way, which is enough to flip close answers
-# in bfloat16. A segment that is padded to whole blocks is rounded as it would be inside the whole prompt.
+# Attention kernels round a ragged last block of keys in their own way, which moves bfloat16 logits.
+# Padded to whole blocks, a segment far more often rounds as it would inside the whole prompt.
 BLOCK = 64
 
 States = list[tuple[torch.Tensor, torch.Tensor]]
