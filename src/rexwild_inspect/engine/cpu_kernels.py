@@ -21,7 +21,7 @@ class PackedLinear(nn.Module):
         self.then_gelu = False
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        activation = ("gelu", [], "tanh") if self.then_gelu else ("none", [], "")
+        activation: tuple[Any, ...] = ("gelu", [], "tanh") if self.then_gelu else ("none", [], "")
         outputs: torch.Tensor = torch.ops.mkldnn._linear_pointwise(
             inputs, self.packed, self.bias, *activation
         )
@@ -64,6 +64,6 @@ def _tile_attention(
 
     Without AMX, torch's fused attention is no faster in bfloat16 than in float32, but its matrix product is.
     """
-    pairs = zip((query * scaling).split(2, 1), key.mT.split(2, 1), value.split(2, 1), strict=True)
+    pairs = zip(*(torch.split(each, 2, dim=1) for each in (query * scaling, key.mT, value)), strict=True)
     heads = [((q @ k.contiguous()).softmax(-1) @ v.contiguous()).transpose(1, 2) for q, k, v in pairs]
     return torch.cat(heads, dim=2), None

@@ -7,8 +7,8 @@ from typing import Any
 import torch
 import transformers
 
-from rexwild_inspect.engine.loading import load
 from rexwild_inspect.engine.cpu_kernels import use_cpu_kernels
+from rexwild_inspect.engine.loading import load
 from rexwild_inspect.engine.plain_path import PlainPath
 from rexwild_inspect.engine.prefix_path import PrefixPath, reuses_prefixes
 from rexwild_inspect.engine.request import Decoding, Reply, Request, Settings
