@@ -8,7 +8,7 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Server(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.paths = []
+        self.paths, self.bytes_sent = [], 0
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def __exit__(self, *_):
@@ -58,6 +58,7 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         if self.command != "HEAD":
+            self.server.bytes_sent += len(response.body)
             self.wfile.write(response.body[: response.cut_after])
         self.close_connection |= response.cut_after is not None
 
@@ -97,6 +98,12 @@ class Hub(Server):
                 for name, content in self.files.items()
             ]
             return as_json({"id": self.repository, "sha": self.commit, "siblings": siblings})
+        if re.fullmatch(rf"/api/datasets/{self.repository}/(paths-info|tree)/{self.commit}/?", path):
+            entries = [{"path": name, "size": len(content)} for name, content in self.files.items()]
+            asked = parse_qs(body.decode()).get("paths", self.files)
+            return as_json(
+                [{**entry, "type": "file", "oid": "0"} for entry in entries if entry["path"] in asked]
+            )
         if self.gated:
             return Response(status=401, headers={"X-Error-Code": "GatedRepo"})
         name = path.removeprefix(f"/datasets/{self.repository}/resolve/{self.commit}/")

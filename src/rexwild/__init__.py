@@ -4,11 +4,16 @@ from rexwild_inspect.errors import InputError
 from rexwild_inspect.providers.hf_vision import hf_vision
 from rexwild_inspect.questions.reading import Reading, read_answer
 from rexwild_inspect.scorers.chosen_option import chosen_option
+from rexwild_inspect.scorers.concordance import concordance
 from rexwild_inspect.scorers.conditions import image_gain, robustness, under_condition
+from rexwild_inspect.scorers.encounter import encounter
 from rexwild_inspect.solvers.ask import ask
 from rexwild_inspect.solvers.conditions import perturb
 from rexwild_inspect.solvers.perspective import perspective
 from rexwild_inspect.solvers.shuffle import shuffle_options
+from rexwild_inspect.tasks.image_only import image_only
+from rexwild_inspect.tasks.interview import interview
+from rexwild_inspect.tasks.judge_check import judge_check
 from rexwild_inspect.tasks.mcq import mcq
 from rexwild_inspect.tasks.stress import stress
 from rexwild_inspect.tasks.visual_required import visual_required
@@ -18,8 +23,13 @@ __all__ = [
     "Reading",
     "ask",
     "chosen_option",
+    "concordance",
+    "encounter",
     "hf_vision",
     "image_gain",
+    "image_only",
+    "interview",
+    "judge_check",
     "mcq",
     "perspective",
     "perturb",

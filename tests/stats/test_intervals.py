@@ -1,7 +1,13 @@
 import numpy as np
 import pytest
 
-from rexwild_inspect.stats.intervals import Observation, by_item, clustered_wilson, wilson
+from rexwild_inspect.stats.intervals import (
+    Observation,
+    by_item,
+    clustered_difference,
+    clustered_wilson,
+    wilson,
+)
 
 
 @pytest.mark.parametrize(
@@ -49,3 +55,18 @@ def test_the_clustered_interval_covers_the_truth(truth):
     random = np.random.default_rng(0)
     intervals = [clustered_wilson(observations(clustered_answers(random, truth, SIZES))) for _ in range(1500)]
     assert 0.93 <= np.mean([lower <= truth <= upper for lower, upper in intervals]) <= 0.97
+
+
+@pytest.mark.parametrize("truths", [(0.7, 0.7), (0.78, 0.37)])
+def test_the_interval_of_a_difference_covers_the_truth(truths):
+    random, covered = np.random.default_rng(0), []
+    for _ in range(1500):
+        first, second = (clustered_answers(random, truth, SIZES) for truth in truths)
+        lower, upper = clustered_difference(observations(first - second))
+        covered.append(lower <= truths[0] - truths[1] <= upper)
+    assert 0.93 <= np.mean(covered) <= 0.97
+
+
+def test_no_disagreement_still_leaves_doubt():
+    lower, upper = clustered_difference([Observation(str(n), str(n), 0.0) for n in range(20)])
+    assert lower < -0.1 < 0.1 < upper

@@ -1,7 +1,7 @@
 """The one path by which a trial is worded, sent and answered."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import anyio
 from anyio.abc import TaskGroup
@@ -48,6 +48,10 @@ async def ask_trials(
     state: TaskState, trials: Mapping[str, Trial], template: Template
 ) -> dict[str, Exchange]:
     """Ask side by side. Each of several trials shows in the transcript under its name."""
+    # Trials that differ only in their key make the same request.
+    first_name = {replace(trial, key=0): name for name, trial in reversed(list(trials.items()))}
+    asked_as = {name: first_name[replace(trial, key=0)] for name, trial in trials.items()}
+    trials = {name: trial for name, trial in trials.items() if asked_as[name] == name}
     question = state.user_prompt
     earlier = state.messages[: state.messages.index(question)]
     # A photograph that can't be had must fail the sample before any of its calls is paid for.
@@ -86,4 +90,4 @@ async def ask_trials(
                 )
     if failures:
         raise failures[0]
-    return {name: exchanges[name] for name in trials}
+    return {name: exchanges[first] for name, first in asked_as.items()}

@@ -29,7 +29,10 @@ def _compressed(picture: Image.Image, quality: float) -> Image.Image:
 
 
 def _coarse(picture: Image.Image, share: float) -> Image.Image:
-    return _reduced(picture, share * max(picture.size)).resize(picture.size, Image.Resampling.BILINEAR)
+    """Models scale a large picture down themselves, so a share of its full size could change nothing."""
+    return _reduced(picture, share * min(600, max(picture.size))).resize(
+        picture.size, Image.Resampling.BILINEAR
+    )
 
 
 def _tilted(picture: Image.Image, degrees: float) -> Image.Image:

@@ -69,6 +69,10 @@ class QuestionSet:
     visual_ids: frozenset[str] = frozenset()
     """The benchmark's own subset of questions that need the image, if it has one."""
 
+    @property
+    def own_ids(self) -> dict[str, str]:
+        return {question.id: question.attribution.get("id", "") for question in self.questions}
+
     @cached_property
     def fingerprint(self) -> str:
         """Equal for the same questions in any order, layout or file format."""

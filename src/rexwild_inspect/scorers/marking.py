@@ -13,7 +13,7 @@ from rexwild_inspect.questions.outcome import Reply, outcome
 from rexwild_inspect.questions.question import LETTERS, Trial
 from rexwild_inspect.stats.accuracy import Answer
 
-_REASONS = {
+REASONS = {
     "abstained": "refusal",
     "filtered": "refusal",
     "unreadable": "invalid_response_format",
@@ -33,7 +33,7 @@ def marked(state: TaskState, answered: Sequence[tuple[Trial, Reply]], **more: An
         value=CORRECT if result.kind == "right" else INCORRECT,
         answer=None if result.chosen is None else trial.options[result.chosen],
         explanation=f"{tally}{chose} (rule: {result.rule}). The key is [{LETTERS[trial.key]}] {trial.answer}",
-        reason=_REASONS.get(result.kind),
+        reason=REASONS.get(result.kind),
         metadata={
             "outcome": result.kind,
             "chosen": result.chosen,
@@ -48,6 +48,11 @@ def marked(state: TaskState, answered: Sequence[tuple[Trial, Reply]], **more: An
 def stopped_by_limit() -> bool:
     """A sample that ran out of time or tokens counts as cut off. One that failed has no score."""
     return any(event.event == "sample_limit" for event in transcript().events)
+
+
+def ended_in_error() -> bool:
+    """`inspect score` scores failed samples too, whose last reply may be a question in mid-interview."""
+    return any(event.event == "error" for event in transcript().events)
 
 
 def answer_in(item: object, score: Score, sample_metadata: dict[str, Any] | None) -> Answer:

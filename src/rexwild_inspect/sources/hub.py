@@ -47,6 +47,10 @@ def hub_file(address: str) -> Path:
 
     repository, _, rest = address.removeprefix("hf://datasets/").partition("@")
     commit, _, file = rest.partition("/")
+    if file.startswith("**/"):
+        # The address knows the file's name, but not its folder.
+        paths = open_repository(repository, commit).files
+        file = next((path for path in paths if path.endswith(file[2:])), file[3:])
     try:
         return Path(hf_hub_download(repository, file, repo_type="dataset", revision=commit))
     except Exception as error:

@@ -1,12 +1,11 @@
-"""A file that lists questions by id: ours, or those in the table's own `id` column."""
+"""A file that lists questions or cases by id: ours, or those in the table's own `id` column."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from rexwild_inspect.errors import InputError, raise_all
-from rexwild_inspect.questions.question import Question, QuestionSet
 from rexwild_inspect.sources.question_table import ID_COLUMNS
 from rexwild_inspect.sources.tables import RowError, column_name, read_table
 from rexwild_inspect.text_files import read_text
@@ -20,23 +19,24 @@ class IdList:
     selected_by: tuple[str, ...] = ()
 
 
-class QuestionIndex:
-    def __init__(self, data: QuestionSet) -> None:
-        self._name = data.name
-        self._found: dict[str, list[Question]] = {}
-        for question in data.questions:
-            for name in {question.id, question.attribution.get("id", "").casefold()} - {""}:
-                self._found.setdefault(name, []).append(question)
+class IdIndex:
+    def __init__(self, dataset: str, own_ids: Mapping[str, str]) -> None:
+        """`own_ids` maps each of our ids to the item's id in its own table, or to ""."""
+        self._dataset = dataset
+        self._found: dict[str, list[str]] = {}
+        for ours, own in own_ids.items():
+            for name in {ours, own.casefold()} - {""}:
+                self._found.setdefault(name, []).append(ours)
 
-    def named(self, name: str) -> list[Question]:
-        # A sample's id may carry a suffix after its question's.
-        key = re.sub(r"^(q[0-9a-f]{12})-[0-9a-f]{6}$", r"\1", name.casefold())
+    def named(self, name: str) -> list[str]:
+        # A sample's id may carry a suffix after its item's.
+        key = re.sub(r"^([qc][0-9a-f]{12})-[0-9a-f]{6}$", r"\1", name.casefold())
         if key not in self._found:
-            raise RowError(f'{self._name} has no question with the id "{name}"')
+            raise RowError(f'{self._dataset} has nothing with the id "{name}"')
         return self._found[key]
 
 
-def read_id_list(name: str, data: QuestionSet) -> IdList:
+def read_id_list(name: str, dataset: str, own_ids: Mapping[str, str]) -> IdList:
     """An id a line, with `#` comments; or a table with an id column."""
     path = Path(name).expanduser()
     lines = (
@@ -52,13 +52,13 @@ def read_id_list(name: str, data: QuestionSet) -> IdList:
     else:
         table = read_table({name: path}, lambda columns: any(column in columns for column in ID_COLUMNS))
         entries = [(row.place, row.text(*ID_COLUMNS)) for row in table.rows]
-    index, ids, problems = QuestionIndex(data), set[str](), []
+    index, ids, problems = IdIndex(dataset, own_ids), set[str](), []
     for place, entry in entries:
         try:
-            ids.update(q.id for q in index.named(entry)) if entry and entry[0] != "#" else None
+            ids.update(index.named(entry) if entry and entry[0] != "#" else ())
         except RowError as fault:
             problems.append(f"{place}: {fault}.")
-    raise_all(f"{name} doesn't fit these questions", problems)
+    raise_all(f"{name} doesn't fit this dataset", problems)
     if not ids:
         raise InputError(f"{name} lists no ids. Give one a line, or a column named question_id.")
     models = (line.partition(_SELECTED_BY)[2].strip() for line in lines if _SELECTED_BY in line)

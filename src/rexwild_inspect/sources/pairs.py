@@ -5,7 +5,7 @@ from pathlib import Path
 from rexwild_inspect.errors import InputError, raise_all
 from rexwild_inspect.questions.perturbations.pool import Substitute, plain
 from rexwild_inspect.questions.question import QuestionSet
-from rexwild_inspect.sources.id_lists import QuestionIndex
+from rexwild_inspect.sources.id_lists import IdIndex
 from rexwild_inspect.sources.locate import Source
 from rexwild_inspect.sources.photo_cells import PHOTO_COLUMNS, PhotoFinder, mentions
 from rexwild_inspect.sources.question_table import ID_COLUMNS
@@ -22,15 +22,15 @@ def read_pairs(name: str, data: QuestionSet, max_edge: int) -> dict[str, list[Su
         raise InputError(
             f"{name} needs the columns question_id, image and answer. It has {', '.join(table.columns)}."
         )
-    index, finder = QuestionIndex(data), PhotoFinder(source, None, max_edge)
+    index, finder = IdIndex(data.name, data.own_ids), PhotoFinder(source, None, max_edge)
     pairs: dict[str, list[Substitute]] = {}
-    problems = []
+    questions, problems = {question.id: question for question in data.questions}, []
     for row in table.rows:
         try:
             if row.fault:
                 raise RowError(row.fault)
             photos = finder.photos(mentions(row.cells.get(photo_column)))
-            for question in index.named(row.text(*ID_COLUMNS)):
+            for question in (questions[each] for each in index.named(row.text(*ID_COLUMNS))):
                 wrong = {plain(option): option for option in question.options if option != question.answer}
                 if plain(row.text("answer")) not in wrong:
                     listed = " | ".join(wrong.values())

@@ -128,7 +128,10 @@ class PhotoFinder:
         return any(isinstance(self._found.get(mention), RowError) for mention in wanted)
 
     def has(self, name: str) -> bool:
-        return bool(self._file(name) or self._member(name) or self._source.remote_photo(name))
+        return self.is_local(name) or bool(self._source.remote_photo(name))
+
+    def is_local(self, name: str) -> bool:
+        return bool(self._file(name) or self._member(name))
 
     def _member(self, name: str) -> Photo | None:
         found = [root + name for root in self._roots if root + name in self._members]

@@ -13,7 +13,7 @@ from rexwild_inspect.sources.option_cells import LIST_COLUMNS, Options, one_line
 from rexwild_inspect.sources.photo_cells import PHOTO_COLUMNS, Mention, PhotoFinder, mentions
 from rexwild_inspect.sources.tables import Row, RowError, Table
 
-ID_COLUMNS = ("question_id", "id", "sample_id", "image_id", "index")
+ID_COLUMNS = ("question_id", "id", "case_id", "sample_id", "image_id", "index")
 _STEM_COLUMNS = ("question", "stem")
 _TOPIC_COLUMNS = ("tag", "topic", "category")
 _CLUSTER_COLUMNS = ("patient_id", "patient", "article", "cluster")

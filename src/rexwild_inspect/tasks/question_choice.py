@@ -79,7 +79,7 @@ def choose(
     pool = Pool(
         data.questions,
         read_pairs(pairs_file, data, edge) if pairs_file else None,
-        read_id_list(unmirrored, data).ids if unmirrored else frozenset(),
+        read_id_list(unmirrored, data.name, data.own_ids).ids if unmirrored else frozenset(),
     )
     notes = {
         "max_edge": edge,
@@ -88,6 +88,6 @@ def choose(
     }
     chosen = Chosen(data, questions, pool, notes, bool(template))
     if ids_file and ids_file != "all":
-        listed = read_id_list(ids_file, data)
+        listed = read_id_list(ids_file, data.name, data.own_ids)
         return replace(chosen.narrowed(listed.ids, ids_file), selected_by=listed.selected_by)
     return chosen

@@ -1,0 +1,1 @@
+"""Cases, differentials, interviews and concordance."""

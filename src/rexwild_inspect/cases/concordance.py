@@ -1,0 +1,58 @@
+"""How a candidate diagnosis relates to the reference, and the levels that follow from that."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from rexwild_inspect.cases.differential import comparable
+from rexwild_inspect.prompts import fill, prompt
+from rexwild_inspect.questions.thinking import without_thinking
+
+RELATIONS = ("same", "narrower", "broader", "equivalent", "vague", "several", "different")
+"""From closest to furthest."""
+LEVELS = {1: RELATIONS[:1], 2: RELATIONS[:2], 3: RELATIONS[:4]}
+RULES = {
+    **{f"level_{level}": relations for level, relations in LEVELS.items()},
+    # CRAFT-MD accepts a wider name, and rejects a subtype.
+    "craftmd": ("same", "broader"),
+}
+_NO_DIAGNOSIS = re.compile(
+    r"(?:an? )?(?:skin )?(?:rash|lesion|condition|disease|disorder|problem|spot|lump|unknown|other"
+    r"|none|n/a)s?"
+)
+
+
+def plain_relation(reference: str, candidate: str) -> str | None:
+    """The relation, where it takes no judge."""
+    if comparable(reference) == comparable(candidate):
+        return "same"
+    return "vague" if _NO_DIAGNOSIS.fullmatch(comparable(candidate)) else None
+
+
+def judge_prompt(reference: str, candidate: str) -> str:
+    """Two names and nothing else. As JSON strings, they can't pass for part of the instructions."""
+    names = {"reference": reference, "candidate": candidate}
+    return fill(
+        prompt("judge"),
+        {role: json.dumps(comparable(name), ensure_ascii=False) for role, name in names.items()},
+    )
+
+
+def read_relation(reply: str, candidate: str) -> str | None:
+    """One relation, alone or declared. A word inside prose ("not the same") is not a verdict."""
+    text, name = without_thinking(reply).casefold(), comparable(candidate)
+    # A judge that quotes the candidate mustn't be taken to have said what the candidate says.
+    if len(name.split()) > 1:
+        text = text.replace(name, " ")
+    word = f"({'|'.join(RELATIONS)})"
+    declared = re.findall(rf"\b(?:relation|answer|verdict)(?: is)?\W{{1,8}}{word}\b", text)
+    alone = set(re.findall(rf"(?m)^\W{{0,8}}{word}[*_`\"' ]*(?:$|[.:(,–—-])", text))
+    return declared[-1] if declared else alone.pop() if len(alone) == 1 else None
+
+
+def concordant(relations: Sequence[str | None], level: int, top: int) -> bool | None:
+    """Whether one of the first `top` reaches the level. None where only a failed judgement could say."""
+    first = relations[:top]
+    if any(relation in LEVELS[level] for relation in first):
+        return True
+    return None if None in first else False

@@ -1,0 +1,85 @@
+"""Put a question to a grader: once, however many samples and runs have it."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import anyio
+from inspect_ai.event import ModelEvent
+from inspect_ai.log import transcript
+from inspect_ai.model import CachePolicy, ChatMessageUser, Content, ContentImage, ContentText, Model
+from inspect_ai.util import LimitExceededError, warn_once
+
+from rexwild_inspect.cases.concordance import judge_prompt, plain_relation, read_relation
+from rexwild_inspect.dialogue.calls import call
+from rexwild_inspect.prompts import phrases
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+ATTEMPTS = 3
+
+
+@dataclass
+class _Pending:
+    lock: anyio.Lock = field(default_factory=anyio.Lock)
+    waiting: int = 0
+    failed: bool = False
+
+
+_pending: dict[Any, _Pending] = {}
+
+
+async def consult(
+    grader: Model, question: str, read: Callable[[str], T | None], images: Sequence[str] = ()
+) -> T | None:
+    """What `read` makes of the grader's reply, or None if it never gives a readable one."""
+    key = (str(grader), question, *images)
+    entry = _pending.setdefault(key, _Pending())
+    entry.waiting += 1
+    try:
+        # Samples that share a question take turns, so all but the first find the reply in Inspect's cache.
+        async with entry.lock:
+            verdict = None if entry.failed else await _attempts(grader, question, read, images)
+            entry.failed = verdict is None
+            return verdict
+    finally:
+        entry.waiting -= 1
+        if not entry.waiting:
+            del _pending[key]
+
+
+async def _attempts(
+    grader: Model, question: str, read: Callable[[str], T | None], images: Sequence[str]
+) -> T | None:
+    """Each attempt has its own place in the cache, so that a cached failure doesn't fail later runs too."""
+    attempt, paid, cause = 0, 0, "its reply couldn't be read"
+    while paid < ATTEMPTS:
+        text = f"{question}\n\n{phrases('stage')['remind_grader']}" if attempt else question
+        content: list[Content] = [*(ContentImage(image=uri) for uri in images), ContentText(text=text)]
+        kept = CachePolicy(expiry=None, per_epoch=False, scopes={"attempt": str(attempt)})
+        try:
+            output = await call(grader, [ChatMessageUser(content=content if images else text)], cache=kept)
+        except LimitExceededError:
+            raise
+        except Exception as error:
+            paid, cause = paid + 1, f"{type(error).__name__}: {str(error)[-200:]}"
+            continue
+        if (verdict := read(output.completion)) is not None:
+            return verdict
+        last = next(event for event in reversed(transcript().events) if isinstance(event, ModelEvent))
+        attempt, paid = attempt + 1, paid + (last.cache != "read")
+    warn_once(
+        logger,
+        f"The grader {grader} failed ({cause}). What needed it is unscored; `inspect score` tries again.",
+    )
+    return None
+
+
+async def relation(grader: Model, reference: str, candidate: str) -> str | None:
+    if known := plain_relation(reference, candidate):
+        return known
+    return await consult(
+        grader, judge_prompt(reference, candidate), lambda reply: read_relation(reply, candidate)
+    )

@@ -1,0 +1,27 @@
+"""Have the evaluated model act as the concordance judge."""
+
+from inspect_ai.model import ChatMessageAssistant, ChatMessageUser, get_model
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+
+from rexwild_inspect.cases.concordance import judge_prompt
+from rexwild_inspect.dialogue.case_samples import RELATION
+from rexwild_inspect.dialogue.grading import relation
+from rexwild_inspect.naming import public
+
+
+@solver
+@public
+def judge_pair() -> Solver:
+    """Through the same prompt, retries and cache as `concordance` uses."""
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        pair = state.metadata["reference"], state.metadata["candidate"]
+        found = await relation(get_model(), *pair)
+        state.store.set(RELATION, found or "")
+        state.messages = [
+            ChatMessageUser(content=judge_prompt(*pair)),
+            ChatMessageAssistant(content=found or ""),
+        ]
+        return state
+
+    return solve

@@ -1,0 +1,63 @@
+"""The arguments that choose cases, which the diagnosis tasks share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from inspect_ai.dataset import Sample
+
+from rexwild_inspect import arguments
+from rexwild_inspect.cases.case import Case, CaseSet, capped
+from rexwild_inspect.dialogue.case_samples import case_sample
+from rexwild_inspect.errors import InputError
+from rexwild_inspect.sources.case_sets import load_cases
+from rexwild_inspect.sources.id_lists import read_id_list
+
+
+@dataclass(frozen=True)
+class ChosenCases:
+    data: CaseSet
+    cases: list[Case]
+    blind: bool
+    notes: dict[str, Any]
+
+    def samples(self, text: Callable[[Case], str], all_photos: bool = False) -> list[Sample]:
+        photos, commonest = (
+            slice(0 if self.blind else None if all_photos else 1),
+            self.data.commonest(self.cases),
+        )
+        return [case_sample(case, text(case), photos, commonest) for case in self.cases]
+
+
+def choose_cases(
+    dataset: object,
+    images: object,
+    subset: object,
+    per_condition: object,
+    perturb: object,
+    max_edge: object,
+    *,
+    with_history: bool,
+) -> ChosenCases:
+    blind = (
+        perturb is not None and arguments.one_of("perturb", perturb, ("original", "no_image")) == "no_image"
+    )
+    edge = arguments.whole_number("max_edge", max_edge, 64, 8000)
+    cap = (
+        None if per_condition in (None, "all") else arguments.whole_number("per_condition", per_condition, 1)
+    )
+    data = load_cases(arguments.place(dataset) or "", arguments.place(images), edge)
+    cases = [case for case in data.cases if case.history or not (with_history and data.blank_history_tells)]
+    notes = {
+        "max_edge": edge,
+        "without_history": len(data.cases) - len(cases),
+        "perturb": "no_image" if blind else None,
+    }
+    if ids_file := arguments.place(subset):
+        listed = read_id_list(ids_file, data.name, {case.id: case.name for case in data.cases}).ids
+        cases, notes["subset"] = [case for case in cases if case.id in listed], ids_file
+    elif per_condition is None:
+        cap = data.per_condition
+    if not cases:
+        raise InputError("None of these cases has a history, so none can be interviewed.")
+    return ChosenCases(data, capped(cases, cap), blind, {**notes, "per_condition": cap})

@@ -1,0 +1,38 @@
+"""Measure a model as the concordance judge, on pairs that people have rated."""
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import Sample
+
+from rexwild_inspect import arguments
+from rexwild_inspect.naming import public
+from rexwild_inspect.scorers.judge_agreement import judge_agreement
+from rexwild_inspect.scorers.judge_failures import judge_failures
+from rexwild_inspect.solvers.judge import judge_pair
+from rexwild_inspect.sources.rated_pairs import load_rated_pairs
+from rexwild_inspect.tasks.assembly import assemble
+
+
+@task
+@public
+def judge_check(dataset: str = "craftmd", rule: str | None = None) -> Task:
+    """The evaluated model judges each pair, with the prompt that `concordance` uses.
+
+    Args:
+        dataset: `craftmd`, or a table of `reference`, `candidate` and `match`.
+        rule: What the raters counted as a match: `level_1`, `level_2`, `level_3`, or `craftmd`.
+            The default is `craftmd` for that set, else `level_3`.
+    """
+    data = load_rated_pairs(arguments.place(dataset) or "")
+    samples = [
+        Sample(
+            id=pair.id,
+            input=f"Reference: {pair.reference}\n\nCandidate: {pair.candidate}",
+            target="match" if pair.match else "no match",
+            metadata={"reference": pair.reference, "candidate": pair.candidate},
+        )
+        for pair in data.pairs
+    ]
+    scorers = [judge_agreement(rule or data.rule), judge_failures()]
+    return assemble(
+        data, samples, version=1, notes={"rule": rule or data.rule}, solver=judge_pair(), scorer=scorers
+    )
