@@ -22,6 +22,7 @@ from inspect_ai import eval as run
 from inspect_ai.event import ModelEvent
 from inspect_ai.log import read_eval_log
 
+from measuring import instant_model
 from plain_generate import Plain
 from rexwild import read_answer
 
@@ -39,9 +40,30 @@ def questions(data: Path, scratch: Path, photographs: int) -> dict[str, Any]:
     return {"dataset": str(table), "images": str(folder)}
 
 
+def interviews(data: Path, scratch: Path, photographs: int) -> dict[str, Any]:
+    """Ten questions and a conclusion, of up to 32 tokens each, with a scripted patient and grader."""
+    instant_model(
+        lambda request: (
+            "It itches, and it has grown since last summer."
+            if request.body["model"] == "patient"
+            else "different"
+        )
+    )
+    os.environ["INSPECT_CACHE_DIR"] = str(scratch / "cache")
+    return {
+        "tasks": "rexwild/interview",
+        "task_args": {"dataset": str(data / "pad-ufes-20/sample_rows.csv"), "max_turns": 10},
+        "model_roles": {role: f"openai-api/fake/{role}" for role in ("patient", "grader")},
+        "max_tokens": 32,
+        "limit": photographs,
+    }
+
+
 # Arguments for Inspect's `eval`, from the data folder, a scratch folder and a count of photographs.
 WORKLOADS: dict[str, Callable[[Path, Path, int], dict[str, Any]]] = {
     "mcq": lambda *inputs: {"tasks": "rexwild/mcq", "task_args": questions(*inputs)},
+    "stress": lambda *inputs: {"tasks": "rexwild/stress", "task_args": questions(*inputs)},
+    "interview": interviews,
 }
 
 
@@ -99,6 +121,9 @@ def main() -> None:
     same_replies = sum(call.output.completion == reply for call, reply in replies)
     same_answers = sum(answer(call, call.output.completion) == answer(call, reply) for call, reply in replies)
     print(f"{len(calls)} calls, {used['dtype']} on {used['device']}")
+    print(
+        f"reply length  {sum(call.output.usage.output_tokens for call in calls) / len(calls):.0f} tokens on average"
+    )
     print(f"speed-up      {seconds['plain'] / seconds['hf-vision']:.2f}x")
     print(f"same answers  {same_answers / len(calls):.1%}")
     print(f"same replies  {same_replies / len(calls):.1%}")

@@ -156,6 +156,8 @@ class Chat(Server):
         self.script, self.keep, self.requests = script, keep, []
 
     def respond(self, path, body):
+        if path == "/version":
+            return as_json({"version": "0.0.0"})
         if not path.endswith("/chat/completions"):
             return Response(status=404)
         request = Request(json.loads(body))

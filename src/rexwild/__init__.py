@@ -3,10 +3,12 @@
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.providers.hf_vision import hf_vision
 from rexwild_inspect.questions.reading import Reading, read_answer
+from rexwild_inspect.report import report_tables
 from rexwild_inspect.scorers.chosen_option import chosen_option
 from rexwild_inspect.scorers.concordance import concordance
 from rexwild_inspect.scorers.conditions import image_gain, robustness, under_condition
 from rexwild_inspect.scorers.encounter import encounter
+from rexwild_inspect.scorers.why_it_fails import error_types, reasoning_audit
 from rexwild_inspect.solvers.ask import ask
 from rexwild_inspect.solvers.conditions import perturb
 from rexwild_inspect.solvers.perspective import perspective
@@ -15,6 +17,7 @@ from rexwild_inspect.tasks.image_only import image_only
 from rexwild_inspect.tasks.interview import interview
 from rexwild_inspect.tasks.judge_check import judge_check
 from rexwild_inspect.tasks.mcq import mcq
+from rexwild_inspect.tasks.profile import profile
 from rexwild_inspect.tasks.stress import stress
 from rexwild_inspect.tasks.visual_required import visual_required
 
@@ -25,6 +28,7 @@ __all__ = [
     "chosen_option",
     "concordance",
     "encounter",
+    "error_types",
     "hf_vision",
     "image_gain",
     "image_only",
@@ -33,7 +37,10 @@ __all__ = [
     "mcq",
     "perspective",
     "perturb",
+    "profile",
     "read_answer",
+    "reasoning_audit",
+    "report_tables",
     "robustness",
     "shuffle_options",
     "stress",

@@ -2,11 +2,16 @@
 
 import click
 
+from rexwild_inspect.commands.check import check
+from rexwild_inspect.commands.config import config
+from rexwild_inspect.commands.estimate import estimate
 from rexwild_inspect.commands.fetch import fetch
+from rexwild_inspect.commands.report import report
+from rexwild_inspect.commands.serve import serve
 from rexwild_inspect.commands.subset import subset
 
 
-@click.group(commands=[fetch, subset])
+@click.group(commands=[check, config, estimate, fetch, report, serve, subset])
 @click.version_option(package_name="rexwild")
 def main() -> None:
     """Tools around the rexwild tasks. Run the tasks with `inspect eval rexwild/mcq --model ...`."""

@@ -1,11 +1,10 @@
 """How a candidate diagnosis relates to the reference, and the levels that follow from that."""
 
-import json
 import re
 from collections.abc import Sequence
 
 from rexwild_inspect.cases.differential import comparable
-from rexwild_inspect.prompts import fill, prompt
+from rexwild_inspect.prompts import Query, query, quoted
 from rexwild_inspect.questions.thinking import without_thinking
 
 RELATIONS = ("same", "narrower", "broader", "equivalent", "vague", "several", "different")
@@ -29,12 +28,10 @@ def plain_relation(reference: str, candidate: str) -> str | None:
     return "vague" if _NO_DIAGNOSIS.fullmatch(comparable(candidate)) else None
 
 
-def judge_prompt(reference: str, candidate: str) -> str:
-    """Two names and nothing else. As JSON strings, they can't pass for part of the instructions."""
-    names = {"reference": reference, "candidate": candidate}
-    return fill(
-        prompt("judge"),
-        {role: json.dumps(comparable(name), ensure_ascii=False) for role, name in names.items()},
+def judge_query(reference: str, candidate: str) -> Query:
+    """Two names in lower case, and nothing else that could tell who wrote them."""
+    return query(
+        "judge", {"reference": quoted(comparable(reference)), "candidate": quoted(comparable(candidate))}
     )
 
 

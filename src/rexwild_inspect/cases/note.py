@@ -1,11 +1,10 @@
 """Check a clinical note against its conversation."""
 
-import json
 import re
 from collections.abc import Sequence
 
 from rexwild_inspect.cases.sections import NOTE_SECTIONS, sections
-from rexwild_inspect.prompts import fill, prompt
+from rexwild_inspect.prompts import Query, query, quoted
 from rexwild_inspect.questions.thinking import without_thinking
 
 
@@ -22,12 +21,9 @@ def statements(reply: str) -> list[str]:
     )
 
 
-def note_prompt(conversation: Sequence[tuple[str, str]], claims: Sequence[str], had_photo: bool) -> str:
-    def quoted(text: str) -> str:
-        return json.dumps(text, ensure_ascii=False)
-
-    return fill(
-        prompt("note_check"),
+def note_query(conversation: Sequence[tuple[str, str]], claims: Sequence[str], had_photo: bool) -> Query:
+    return query(
+        "note_check",
         {
             "conversation": "\n".join(f"{speaker}: {quoted(text)}" for speaker, text in conversation),
             "statements": "\n".join(f"{number}. {quoted(claim)}" for number, claim in enumerate(claims, 1)),

@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from inspect_ai.hooks import BeforeModelGenerate, Hooks, hooks
 from inspect_ai.model import CachePolicy, ChatMessage, GenerateConfig, Model, ModelName, ModelOutput
 
+from rexwild_inspect.dialogue.server_version import record_server_version
 from rexwild_inspect.naming import public
 from rexwild_inspect.questions.outcome import Reply
 
@@ -27,6 +28,9 @@ def default_settings(model: Model, max_tokens: int) -> GenerateConfig:
     settings = (
         GenerateConfig(temperature=0, max_tokens=max_tokens) if provider in _LOCAL else GenerateConfig()
     )
+    if provider == "vllm" and "medgemma" in model.name.lower():
+        # The markers around MedGemma's thinking must reach the reader, special tokens or not.
+        settings.extra_body = {"skip_special_tokens": False}
     # A model in this process can't stall, but its queue can be long.
     if provider != "hf-vision":
         settings.attempt_timeout = STALL_SECONDS
@@ -70,6 +74,7 @@ async def call(
             output = await model.generate(list(messages), cache=cache)
     finally:
         _defaults.reset(token)
+    await record_server_version(model)
     if not output.choices:
         raise ProviderError(f"{model} sent no reply. {output.error or ''}")
     # Inspect turns some rejected requests into replies, which would be scored as wrong answers.

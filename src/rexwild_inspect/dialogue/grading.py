@@ -8,12 +8,21 @@ from typing import Any, TypeVar
 import anyio
 from inspect_ai.event import ModelEvent
 from inspect_ai.log import transcript
-from inspect_ai.model import CachePolicy, ChatMessageUser, Content, ContentImage, ContentText, Model
+from inspect_ai.model import (
+    CachePolicy,
+    ChatMessage,
+    ChatMessageSystem,
+    ChatMessageUser,
+    Content,
+    ContentImage,
+    ContentText,
+    Model,
+)
 from inspect_ai.util import LimitExceededError, warn_once
 
-from rexwild_inspect.cases.concordance import judge_prompt, plain_relation, read_relation
+from rexwild_inspect.cases.concordance import judge_query, plain_relation, read_relation
 from rexwild_inspect.dialogue.calls import call
-from rexwild_inspect.prompts import phrases
+from rexwild_inspect.prompts import Query, phrases
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -32,7 +41,7 @@ _pending: dict[Any, _Pending] = {}
 
 
 async def consult(
-    grader: Model, question: str, read: Callable[[str], T | None], images: Sequence[str] = ()
+    grader: Model, question: Query, read: Callable[[str], T | None], images: Sequence[str] = ()
 ) -> T | None:
     """What `read` makes of the grader's reply, or None if it never gives a readable one."""
     key = (str(grader), question, *images)
@@ -51,16 +60,20 @@ async def consult(
 
 
 async def _attempts(
-    grader: Model, question: str, read: Callable[[str], T | None], images: Sequence[str]
+    grader: Model, question: Query, read: Callable[[str], T | None], images: Sequence[str]
 ) -> T | None:
     """Each attempt has its own place in the cache, so that a cached failure doesn't fail later runs too."""
     attempt, paid, cause = 0, 0, "its reply couldn't be read"
     while paid < ATTEMPTS:
-        text = f"{question}\n\n{phrases('stage')['remind_grader']}" if attempt else question
+        text = f"{question.user}\n\n{phrases('stage')['remind_grader']}" if attempt else question.user
         content: list[Content] = [*(ContentImage(image=uri) for uri in images), ContentText(text=text)]
+        messages: list[ChatMessage] = [
+            ChatMessageSystem(content=question.system),
+            ChatMessageUser(content=content if images else text),
+        ]
         kept = CachePolicy(expiry=None, per_epoch=False, scopes={"attempt": str(attempt)})
         try:
-            output = await call(grader, [ChatMessageUser(content=content if images else text)], cache=kept)
+            output = await call(grader, messages, cache=kept)
         except LimitExceededError:
             raise
         except Exception as error:
@@ -81,5 +94,5 @@ async def relation(grader: Model, reference: str, candidate: str) -> str | None:
     if known := plain_relation(reference, candidate):
         return known
     return await consult(
-        grader, judge_prompt(reference, candidate), lambda reply: read_relation(reply, candidate)
+        grader, judge_query(reference, candidate), lambda reply: read_relation(reply, candidate)
     )

@@ -1,6 +1,5 @@
 """The simulated patient. It is given the history, and never the case."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageSyste
 
 from rexwild_inspect.cases.interview import Turn, asks_for_photos
 from rexwild_inspect.dialogue.calls import call
-from rexwild_inspect.prompts import fill, phrases, prompt
+from rexwild_inspect.prompts import fill, phrases, prompt, quoted
 from rexwild_inspect.questions.thinking import without_thinking
 
 
@@ -26,7 +25,7 @@ class Patient:
         sends = asks_for_photos(question) and self.has_other_photos and not any(t.sent_photos for t in turns)
         brief = {
             "history": "\n".join(f"- {fact}" for fact in self.history) or stage["nothing_known"],
-            "opening": json.dumps(self.opening_message, ensure_ascii=False),
+            "opening": quoted(self.opening_message),
             "persona": phrases("persona")[self.persona],
         }
         messages: list[ChatMessage] = [ChatMessageSystem(content=fill(prompt("patient"), brief))]

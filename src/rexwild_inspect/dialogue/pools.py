@@ -16,5 +16,9 @@ def remember(pool: Pool) -> str:
     return name
 
 
+def pool_named(name: str) -> Pool:
+    return _pools[name]
+
+
 def pool_of(state: TaskState) -> Pool | None:
     return _pools.get(state.metadata["pool"]) if "rexwild" in state.metadata else None

@@ -1,10 +1,12 @@
 """Prompt text that a clinician can read, and the one way to fill it in."""
 
 import functools
+import json
 import re
 import tomllib
 from collections.abc import Mapping
 from importlib.resources import files
+from typing import NamedTuple
 
 PLACEHOLDER = re.compile(r"\{([a-z_]{2,})\}")
 
@@ -25,3 +27,20 @@ def fill(text: str, values: Mapping[str, str]) -> str:
         if not value:
             text = re.sub(rf"(?m)^\{{{name}\}}(?:\n| |$)| ?\{{{name}\}}", "", text)
     return PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text).strip()
+
+
+class Query(NamedTuple):
+    """A question for a grader. Its instructions come first and never vary, so that caches reuse them."""
+
+    system: str
+    user: str
+
+
+def query(name: str, values: Mapping[str, str]) -> Query:
+    system, _, user = prompt(name).removeprefix("# System").partition("\n# User\n")
+    return Query(system.strip(), fill(user, values))
+
+
+def quoted(text: str) -> str:
+    """As a JSON string, a model's or a user's text can't pass for part of the instructions."""
+    return json.dumps(text, ensure_ascii=False)

@@ -9,7 +9,7 @@ from rexwild_inspect.prompts import PLACEHOLDER, fill, phrases, prompt
 from rexwild_inspect.questions.question import LETTERS, Trial
 from rexwild_inspect.text_files import read_text
 
-_BUILT_IN = {"default": "ask"}
+_BUILT_IN = {"default": "ask", "paper": "ask_photo_last"}
 _PLACEHOLDERS = ("photo", "question", "options", "perspective", "reply")
 
 

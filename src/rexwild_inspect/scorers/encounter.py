@@ -6,7 +6,7 @@ from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value,
 from inspect_ai.solver import TaskState
 
 from rexwild_inspect.cases.interview import patient_named_it_first
-from rexwild_inspect.cases.note import note_prompt, read_unsupported, sections_present, statements
+from rexwild_inspect.cases.note import note_query, read_unsupported, sections_present, statements
 from rexwild_inspect.cases.sections import NOTE_SECTIONS
 from rexwild_inspect.dialogue.case_samples import MADE_TO_CONCLUDE, recorded_turns
 from rexwild_inspect.dialogue.grading import consult
@@ -55,7 +55,7 @@ def encounter() -> Scorer:
             said += [
                 line for turn in turns for line in (("Clinician", turn.question), ("Patient", turn.answer))
             ]
-            question = note_prompt(said, claims, bool(state.metadata["photographs"]))
+            question = note_query(said, claims, bool(state.metadata["photographs"]))
             unsupported = await consult(
                 role_model("grader"), question, lambda r: read_unsupported(r, len(claims))
             )

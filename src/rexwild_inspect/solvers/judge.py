@@ -3,7 +3,7 @@
 from inspect_ai.model import ChatMessageAssistant, ChatMessageUser, get_model
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from rexwild_inspect.cases.concordance import judge_prompt
+from rexwild_inspect.cases.concordance import judge_query
 from rexwild_inspect.dialogue.case_samples import RELATION
 from rexwild_inspect.dialogue.grading import relation
 from rexwild_inspect.naming import public
@@ -19,7 +19,7 @@ def judge_pair() -> Solver:
         found = await relation(get_model(), *pair)
         state.store.set(RELATION, found or "")
         state.messages = [
-            ChatMessageUser(content=judge_prompt(*pair)),
+            ChatMessageUser(content=judge_query(*pair).user),
             ChatMessageAssistant(content=found or ""),
         ]
         return state

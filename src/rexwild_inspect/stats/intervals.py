@@ -53,15 +53,27 @@ def clustered_wilson(items: Sequence[Observation]) -> Interval:
     return wilson(share, count * (stats.norm.ppf(0.975) / stats.t.ppf(0.975, clusters - 1)) ** 2)
 
 
-def clustered_difference(items: Sequence[Observation]) -> Interval:
+def clustered_difference(items: Sequence[Observation], alpha: float = 0.05) -> Interval:
     """A t interval for the mean of paired differences, each between -1 and 1."""
     from scipy import stats
 
     clusters = len({item.cluster for item in items})
     if clusters < 2:
         return Interval(-1.0, 1.0)
-    margin = float(stats.t.ppf(0.975, clusters - 1)) * _error_of_difference(items)
+    margin = float(stats.t.isf(alpha / 2, clusters - 1)) * _error_of_difference(items)
     return Interval(max(-1.0, mean(items) - margin), min(1.0, mean(items) + margin))
+
+
+def difference_p_value(items: Sequence[Observation]) -> float:
+    """Two-sided, by the same test that gives the interval."""
+    from scipy import stats
+
+    clusters = len({item.cluster for item in items})
+    return (
+        float(2 * stats.t.sf(abs(mean(items)) / _error_of_difference(items), clusters - 1))
+        if clusters > 1
+        else 1.0
+    )
 
 
 def _error_of_difference(items: Sequence[Observation]) -> float:

@@ -1,0 +1,12 @@
+"""`rexwild config`."""
+
+import click
+
+from rexwild_inspect.configs import config_paths
+
+
+@click.command()
+@click.argument("name", type=click.Choice(list(config_paths()), case_sensitive=False))
+def config(name: str) -> None:
+    """Print the path of one of the paper's runs, for `inspect eval --run-config`."""
+    click.echo(config_paths()[name])

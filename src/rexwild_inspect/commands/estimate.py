@@ -1,0 +1,46 @@
+"""`rexwild estimate`."""
+
+import click
+
+TASKS = ("mcq", "visual_required", "stress", "image_only", "interview", "judge_check", "profile")
+
+
+@click.command()
+@click.argument("task")
+@click.option(
+    "-T", "settings", multiple=True, metavar="NAME=VALUE", help="A task argument, as for `inspect eval`."
+)
+@click.option("--limit", type=click.IntRange(1), help="Only the first samples.")
+@click.option("--epochs", type=click.IntRange(1), default=1)
+def estimate(task: str, settings: tuple[str, ...], limit: int | None, epochs: int) -> None:
+    """Count a task's calls, images and input tokens, without calling a model or fetching a photograph."""
+    import inspect
+    from importlib import import_module
+
+    from rexwild_inspect import arguments
+    from rexwild_inspect.tasks.estimates import IMAGE_TOKENS, estimated
+
+    name = arguments.one_of("TASK", task.removeprefix("rexwild/"), TASKS)
+    make = getattr(import_module(f"rexwild_inspect.tasks.{name}"), name)
+    defaults = {name: each.default for name, each in inspect.signature(make).parameters.items()}
+    given = {}
+    for setting in settings:
+        key, _, value = setting.partition("=")
+        given[arguments.one_of("-T", key, defaults)] = None if value == "null" else value
+    click.echo(f"{'':10}{'calls':>20}{'images':>20}{'input tokens':>28}")
+    for role, (least, most) in estimated(name, make(**given), defaults | given, limit).items():
+        tokens = (
+            cost.text_tokens + cost.images * each
+            for cost, each in zip((least, most), IMAGE_TOKENS, strict=True)
+        )
+        spans = [
+            (least.calls, most.calls),
+            (least.images, most.images),
+            [round(count, -2) for count in tokens],
+        ]
+        cells = [" to ".join(f"{count * epochs:,}" for count in dict.fromkeys(span)) for span in spans]
+        click.echo(f"{role:10}{cells[0]:>20}{cells[1]:>20}{cells[2]:>28}")
+    click.echo(
+        f"Tokens are approximate: 4 characters each, and {IMAGE_TOKENS[0]} to {IMAGE_TOKENS[1]:,} an image, "
+        "by model and size. Output and thinking are extra."
+    )

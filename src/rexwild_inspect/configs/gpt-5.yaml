@@ -1,0 +1,7 @@
+# GPT-5, as in the ReXInTheWild paper. Its temperature and top_p of 1 are this model's fixed values.
+task:
+  task: rexwild/mcq
+  args:
+    shuffle: false
+    template: paper
+model: openai/gpt-5-2025-08-07

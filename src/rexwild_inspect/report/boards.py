@@ -1,0 +1,153 @@
+"""Sort runs into boards: groups on the same items, settings and grader. Only those are ranked together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rexwild_inspect.cache import digest
+from rexwild_inspect.report.runs import Run
+from rexwild_inspect.stats.intervals import mean
+
+# What chooses the items shows in the items themselves.
+_NOT_SETTINGS = ("dataset", "images", "topics", "subset", "per_condition", "conditions", "template")
+_DECODING = (
+    *(
+        "reasoning_effort",
+        "reasoning_tokens",
+        "effort",
+        "temperature",
+        "top_p",
+        "top_k",
+        "max_tokens",
+        "seed",
+    ),
+    *("system_message", "verbosity", "frequency_penalty", "presence_penalty", "stop_seqs"),
+)
+_USUAL_SOLVERS = {
+    "mcq": (["shuffle_options", "perspective", "ask"], ["perspective", "ask"]),
+    "visual_required": (["ask_conditions"],),
+    "stress": (["ask_conditions"],),
+    "image_only": (["diagnose"],),
+    "interview": (["diagnose"], ["interview_patient"]),
+}
+_SETUP = ("attach_photographs", "check_roles", "require_other_model")
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    name: str
+    settings: dict[str, Any]
+    runs: dict[str, Run]
+    """By label: the finished runs, best first, then the others."""
+
+    @property
+    def first(self) -> Run:
+        return next(iter(self.runs.values()))
+
+    @property
+    def finished(self) -> dict[str, Run]:
+        return {label: run for label, run in self.runs.items() if run.finished and run.items}
+
+
+def settings_of(run: Run) -> dict[str, Any]:
+    """Everything but the model that bears on what is asked and how it is judged."""
+    spec = run.header.eval
+    settings = {name: value for name, value in spec.task_args.items() if name not in _NOT_SETTINGS}
+    if "prompt" in run.notes:
+        settings["prompt"] = digest(run.notes["prompt"])[:6]
+    steps = [step for step in run.header.plan.steps if step.solver.removeprefix("rexwild/") not in _SETUP]
+    names = [step.solver.removeprefix("rexwild/") for step in steps]
+    if spec.solver or names not in _USUAL_SOLVERS.get(run.task, [names]):
+        settings["solver"] = f"{'+'.join(names)} {digest(repr([step.params for step in steps]))[:6]}"
+    if "interview_patient" in names and (patient := (spec.model_roles or {}).get("patient")):
+        settings["patient"] = (patient[0] if isinstance(patient, list) else patient).model
+    settings |= {"grader": run.grader, "task version": str(spec.task_version).partition("-")[0]}
+    return {name: value for name, value in sorted(settings.items()) if value is not None}
+
+
+def decoding_of(run: Run) -> dict[str, Any]:
+    """What the user set for the model."""
+    config = run.header.eval.model_generate_config.merge(run.header.plan.config).model_dump(exclude_none=True)
+    local = run.header.eval.model_args if run.model.startswith("hf-vision/") else {}
+    return {name: config[name] for name in _DECODING if name in config} | {
+        k: v for k, v in local.items() if v
+    }
+
+
+def described(settings: Mapping[str, Any]) -> str:
+    return ", ".join(
+        f"{name}={str(value).lower() if isinstance(value, bool) else value}"
+        for name, value in settings.items()
+    )
+
+
+def differing(settings: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Each one's entries that the others don't all share."""
+    return [
+        {k: v for k, v in own.items() if any(other.get(k) != v for other in settings)} for own in settings
+    ]
+
+
+def _numbered(names: Iterable[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    numbered = []
+    for name in names:
+        seen[name] += 1
+        numbered.append(name if seen[name] == 1 else f"{name} #{seen[name]}")
+    return numbered
+
+
+def boards_of(runs: Sequence[Run]) -> list[Board]:
+    grouped: dict[object, list[Run]] = defaultdict(list)
+    for run in sorted(runs, key=lambda run: run.header.eval.created):
+        grouped[run.task, run.fingerprint, run.planned, described(settings_of(run))].append(run)
+    order = ("mcq", "visual_required", "stress", "image_only", "interview", "judge_check", "profile")
+    groups = sorted(
+        grouped.values(), key=lambda group: (order.index(group[0].task), -len(group), -len(group[0].planned))
+    )
+    names = []
+    for first, *_ in groups:
+        alike = [
+            group[0]
+            for group in groups
+            if (group[0].task, group[0].data_name) == (first.task, first.data_name)
+        ]
+        marks = differing([{"data": run.fingerprint[:6], **settings_of(run)} for run in alike])[
+            alike.index(first)
+        ]
+        # A changed condition is named even where there is nothing to tell it from.
+        marks |= {name: first.notes[name] for name in ("perturb",) if first.notes.get(name)}
+        names.append(
+            f"{first.task} on {first.data_name}, n={len(first.planned)}"
+            + f" ({described(marks)})" * bool(marks)
+        )
+    return [
+        Board(name, settings_of(group[0]), _labelled(group))
+        for name, group in zip(_numbered(names), groups, strict=True)
+    ]
+
+
+def _labelled(runs: list[Run]) -> dict[str, Run]:
+    def short(run: Run) -> str:
+        name = run.model.rpartition("/")[2]
+        return (
+            name
+            if all(o.model == run.model or o.model.rpartition("/")[2] != name for o in runs)
+            else run.model
+        )
+
+    labels = []
+    for run in runs:
+        same_model = [other for other in runs if other.model == run.model]
+        marks = differing([decoding_of(other) for other in same_model])[same_model.index(run)]
+        labels.append(
+            short(run) + f" ({described(marks)})" * bool(marks) + " [unfinished]" * (not run.finished)
+        )
+    labelled = zip(_numbered(labels), runs, strict=True)
+    return dict(
+        sorted(
+            labelled,
+            key=lambda entry: (not entry[1].finished, -mean(entry[1].items) if entry[1].items else 1),
+        )
+    )

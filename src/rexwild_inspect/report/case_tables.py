@@ -1,0 +1,49 @@
+"""A board's tables for the diagnosis tasks. Each function yields rows."""
+
+from rexwild_inspect.cases.figures import by_group, diagnosis_figures
+from rexwild_inspect.report.boards import Board
+from rexwild_inspect.report.question_tables import Rows
+from rexwild_inspect.scorers.encounter import encounter_figures
+from rexwild_inspect.scorers.judge_agreement import judge_figures
+from rexwild_inspect.stats.intervals import mean, wilson
+
+# A column with more values than this is free text or an identifier, which a page mustn't publish.
+_MOST_GROUPS = 20
+
+
+def diagnosis(board: Board) -> Rows:
+    for label, run in board.runs.items():
+        if run.cases:
+            yield {
+                "run": label,
+                **diagnosis_figures(run.cases),
+                "unscored": len(run.planned) - len(run.items),
+            }
+
+
+def subgroups(board: Board) -> Rows:
+    for label, run in board.runs.items():
+        for column in sorted({column for case in run.cases for column in case.groups}):
+            groups = by_group(run.cases, column)
+            is_grouping = len(groups) <= min(_MOST_GROUPS, len(run.items) / 2)
+            for value, items in groups.items() if is_grouping or column in ("specialty", "skin_type") else ():
+                figures = {
+                    "accuracy": mean(items),
+                    **wilson(mean(items), len(items))._asdict(),
+                    "n": len(items),
+                }
+                yield {"run": label, "by": column, "group": value, **figures}
+
+
+def encounters(board: Board) -> Rows:
+    for label, run in board.runs.items():
+        if scores := run.other.get(("encounter", "")):
+            yield {"run": label, **encounter_figures([score for _, score in scores])}
+
+
+def judges(board: Board) -> Rows:
+    for label, run in board.runs.items():
+        if scores := run.other.get(("judge_agreement", "")):
+            unscored = len(run.planned) - len(dict(scores))
+            for pairs, figures in judge_figures(scores).items():
+                yield {"run": label, "pairs": pairs, **figures, "unscored": unscored}

@@ -1,0 +1,42 @@
+"""Every number of a report, as named tables. The page, the files and the data frames all show these."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rexwild_inspect.report import case_tables, comparisons, methods, question_tables
+from rexwild_inspect.report.boards import Board
+
+Table = list[dict[str, Any]]
+
+_FOR_EACH_BOARD = (
+    question_tables.accuracy,
+    question_tables.topics,
+    question_tables.published,
+    question_tables.conditions,
+    question_tables.image_use,
+    question_tables.robustness,
+    question_tables.positions,
+    question_tables.missed,
+    question_tables.error_types,
+    question_tables.reasoning_audit,
+    question_tables.profile,
+    case_tables.diagnosis,
+    case_tables.subgroups,
+    case_tables.encounters,
+    case_tables.judges,
+    comparisons.pairs,
+    methods.usage,
+    methods.methods,
+)
+
+
+def all_tables(boards: Sequence[Board]) -> dict[str, Table]:
+    """Only those that the logs support. Every row names its board."""
+    tables = {
+        rows.__name__: [{"board": board.name, **row} for board in boards for row in rows(board)]
+        for rows in _FOR_EACH_BOARD
+    }
+    tables |= {
+        rows.__name__: list(rows(boards)) for rows in (comparisons.reasoning, comparisons.interview_gain)
+    }
+    return {name: rows for name, rows in tables.items() if rows}
