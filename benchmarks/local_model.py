@@ -121,9 +121,8 @@ def main() -> None:
     same_replies = sum(call.output.completion == reply for call, reply in replies)
     same_answers = sum(answer(call, call.output.completion) == answer(call, reply) for call, reply in replies)
     print(f"{len(calls)} calls, {used['dtype']} on {used['device']}")
-    print(
-        f"reply length  {sum(call.output.usage.output_tokens for call in calls) / len(calls):.0f} tokens on average"
-    )
+    tokens = sum(call.output.usage.output_tokens for call in calls)
+    print(f"reply length  {tokens / len(calls):.0f} tokens on average")
     print(f"speed-up      {seconds['plain'] / seconds['hf-vision']:.2f}x")
     print(f"same answers  {same_answers / len(calls):.1%}")
     print(f"same replies  {same_replies / len(calls):.1%}")

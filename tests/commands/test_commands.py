@@ -23,7 +23,11 @@ def test_check_finds_shortcuts_and_duplicates():
     dataset = table([*rows, [*rows[0][:6], rows[0][3], "T"]])
     write("set/images/7.jpg", jpeg("images/8.jpg"))
     shown = rexwild("check", dataset)
-    assert re.findall(r"%  (.*)  <- above", shown) == ["always A", "the only one with a full stop"]
+    assert re.findall(r"%  (.*)  <- above", shown) == [
+        "always A",
+        "the shortest option",
+        "the only one with a full stop",
+    ]
     assert "Duplicate questions: 1" in shown
     assert "with different keys" in shown
     assert re.search(r"Duplicate photographs: 1\n.*7\.jpg, .*8\.jpg", shown)

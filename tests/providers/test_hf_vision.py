@@ -117,7 +117,7 @@ def test_a_missing_extra_is_named_and_not_sought_again(monkeypatch):
     monkeypatch.setattr(service, "find_spec", sought.append)
     model = get_model("hf-vision/lab/without-the-extra", memoize=False)
     for _ in range(2):
-        with pytest.raises(InputError, match=r"pip install 'rexwild\[local\]'"):
+        with pytest.raises(InputError, match=r"pip install '\.\[local\]'"):
             anyio.run(model.generate, "Which?")
     assert sought.count("torch") == 1
 

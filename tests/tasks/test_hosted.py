@@ -104,6 +104,7 @@ def test_a_suite_survives_errors_stalls_and_a_kill_without_repeating_a_call(host
 
     def results(folder):
         logs = [read_eval_log(info, header_only=True) for info in list_eval_logs(folder)]
+        logs = [log for log in logs if log.status == "success"]
         return {
             (log.eval.task, log.eval.model): [figures(log, s.name) for s in log.results.scores]
             for log in logs

@@ -56,7 +56,9 @@ class Service:
 
     def _load(self) -> "Engine":
         if missing := [name for name in ("torch", "transformers", "accelerate") if find_spec(name) is None]:
-            raise InputError(f"hf-vision needs {', '.join(missing)}: pip install 'rexwild[local]'")
+            raise InputError(
+                f"hf-vision needs {', '.join(missing)}. In rexwild's folder, run: pip install '.[local]'"
+            )
 
         from rexwild_inspect.engine.generation import Engine
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 # Anthropic, the strictest of the hosted providers, scales anything longer than this on most models.
 MAX_EDGE = 1568
+# In base64 these are 5 MB, Anthropic's limit for an image, and just under Google's 20 MB for a request.
+MAX_BYTES, MAX_BYTES_TOGETHER = 3_750_000, 14_000_000
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,7 @@ class Photo:
     checksum: str = ""
     """SHA-256 of a local file as it was when the table was read."""
     max_edge: int = MAX_EDGE
+    max_bytes: int = MAX_BYTES
     edits: tuple[str, ...] = ()
     """Alterations, applied in order to the upright, reduced picture."""
 

@@ -14,8 +14,6 @@ from rexwild_inspect.photos.decode import is_srgb, opened, upright_srgb
 from rexwild_inspect.photos.jpeg import without_metadata
 from rexwild_inspect.photos.photo import Photo
 
-# Base64 makes this 5 MB, the lowest limit for one image among the hosted providers.
-MAX_BYTES = 3_750_000
 # Above this, a lossless copy costs more in logs and requests than it is worth.
 _MAX_LOSSLESS_BYTES = 1_500_000
 _LOSSLESS_FORMATS = ("PNG", "BMP", "TIFF", "GIF")
@@ -39,7 +37,7 @@ def without_decoding(photo: Photo, file: Path, checksum: str) -> bytes | None:
 
 
 def _cache_name(photo: Photo, checksum: str) -> str:
-    return f"prepared/{digest(_RECIPE, checksum, photo.max_edge, photo.edits)}"
+    return f"prepared/{digest(_RECIPE, checksum, photo.max_edge, photo.max_bytes, photo.edits)}"
 
 
 def media_type(content: bytes) -> str:
@@ -48,7 +46,7 @@ def media_type(content: bytes) -> str:
 
 def _same_pixels(photo: Photo, file: Path) -> bytes | None:
     """The file's own compressed picture, where nothing about it has to change."""
-    if photo.edits or file.stat().st_size > MAX_BYTES:
+    if photo.edits or file.stat().st_size > photo.max_bytes:
         return None
     content = file.read_bytes()
     with opened(content) as image:
@@ -68,14 +66,16 @@ def _redrawn(photo: Photo, file: Path) -> bytes:
         picture = upright_srgb(image, photo.max_edge)
         for edit in photo.edits:
             picture = altered(picture, edit)
-        return _encoded(picture, lossless)
+        return _encoded(picture, lossless, photo.max_bytes)
 
 
-def _encoded(picture: Image.Image, lossless: bool) -> bytes:
-    if lossless and len(content := _saved(picture, "PNG", compress_level=3)) <= _MAX_LOSSLESS_BYTES:
+def _encoded(picture: Image.Image, lossless: bool, max_bytes: int) -> bytes:
+    if lossless and len(content := _saved(picture, "PNG", compress_level=3)) <= min(
+        max_bytes, _MAX_LOSSLESS_BYTES
+    ):
         return content
     for quality in range(90, 0, -10):
-        if len(content := _saved(picture, "JPEG", quality=quality, optimize=True)) <= MAX_BYTES:
+        if len(content := _saved(picture, "JPEG", quality=quality, optimize=True)) <= max_bytes:
             break
     return content
 

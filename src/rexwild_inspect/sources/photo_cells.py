@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.photos.decode import BadPhotoError
-from rexwild_inspect.photos.photo import Photo
+from rexwild_inspect.photos.photo import MAX_BYTES, MAX_BYTES_TOGETHER, Photo
 from rexwild_inspect.sources.archives import member_address, members
 from rexwild_inspect.sources.locate import Source
 from rexwild_inspect.sources.photo_files import keep, local_photo
@@ -97,7 +97,8 @@ class PhotoFinder:
         found = [self._found.get(mention) or self._try(mention) for mention in wanted]
         if faults := [str(fault) for fault in found if isinstance(fault, RowError)]:
             raise RowError("; ".join(faults))
-        return tuple(photo for photo in found if isinstance(photo, Photo))
+        share = min(MAX_BYTES, MAX_BYTES_TOGETHER // len(found))
+        return tuple(replace(photo, max_bytes=share) for photo in found if isinstance(photo, Photo))
 
     def _try(self, mention: Mention) -> Photo | RowError:
         try:

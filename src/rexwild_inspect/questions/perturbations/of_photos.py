@@ -31,7 +31,9 @@ def _donor(photo: Photo, draw: Draw) -> Photo | None:
     own = clusters.get(photo.identity, {draw.question.cluster})
     candidates = in_random_order(draw.pool.photos, Random(f"{draw.seed} {photo.identity} donor"))
     donor = next((other for other in candidates if own.isdisjoint(clusters[other.identity])), None)
-    return replace(donor, edits=photo.edits) if donor else None
+    return (
+        replace(donor, edits=photo.edits, max_bytes=min(photo.max_bytes, donor.max_bytes)) if donor else None
+    )
 
 
 def substitute(trial: Trial, draw: Draw) -> tuple[Trial, ...]:
