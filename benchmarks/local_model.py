@@ -7,7 +7,6 @@ Both times include loading the weights; only hf-vision's includes Inspect's own 
 """
 
 import argparse
-import csv
 import os
 import re
 import sys
@@ -22,22 +21,9 @@ from inspect_ai import eval as run
 from inspect_ai.event import ModelEvent
 from inspect_ai.log import read_eval_log
 
-from measuring import instant_model
+from measuring import instant_model, pad_questions
 from plain_generate import Plain
 from rexwild import read_answer
-
-
-def questions(data: Path, scratch: Path, photographs: int) -> dict[str, Any]:
-    """The task arguments for PAD-UFES-20's first photographs, which have two questions each."""
-    folder = data / "pad-ufes-20"
-    with (folder / "questions.csv").open(encoding="utf-8", newline="") as source:
-        header, *rows = csv.reader(source)
-    column = header.index("file_name")
-    chosen = list(dict.fromkeys(row[column] for row in rows))[:photographs]
-    table = scratch / "questions.csv"
-    with table.open("w", encoding="utf-8", newline="") as target:
-        csv.writer(target).writerows([header, *(row for row in rows if row[column] in chosen)])
-    return {"dataset": str(table), "images": str(folder)}
 
 
 def interviews(data: Path, scratch: Path, photographs: int) -> dict[str, Any]:
@@ -61,8 +47,8 @@ def interviews(data: Path, scratch: Path, photographs: int) -> dict[str, Any]:
 
 # Arguments for Inspect's `eval`, from the data folder, a scratch folder and a count of photographs.
 WORKLOADS: dict[str, Callable[[Path, Path, int], dict[str, Any]]] = {
-    "mcq": lambda *inputs: {"tasks": "rexwild/mcq", "task_args": questions(*inputs)},
-    "stress": lambda *inputs: {"tasks": "rexwild/stress", "task_args": questions(*inputs)},
+    "mcq": lambda *inputs: {"tasks": "rexwild/mcq", "task_args": pad_questions(*inputs)},
+    "stress": lambda *inputs: {"tasks": "rexwild/stress", "task_args": pad_questions(*inputs)},
     "interview": interviews,
 }
 

@@ -93,3 +93,16 @@ def real_questions(folder, count, size, quality):
     sizes = [path.stat().st_size for path in (folder / "images").iterdir()]
     print(f"{count} questions, {len(sizes)} photographs of {sum(sizes) / len(sizes) / 1000:.0f} kB")
     return folder / "questions.csv"
+
+
+def pad_questions(data, scratch, photographs):
+    """The task arguments for PAD-UFES-20's first photographs, which have two questions each."""
+    folder = data / "pad-ufes-20"
+    with (folder / "questions.csv").open(encoding="utf-8", newline="") as source:
+        header, *rows = csv.reader(source)
+    column = header.index("file_name")
+    chosen = list(dict.fromkeys(row[column] for row in rows))[:photographs]
+    table = scratch / "questions.csv"
+    with table.open("w", encoding="utf-8", newline="") as target:
+        csv.writer(target).writerows([header, *(row for row in rows if row[column] in chosen)])
+    return {"dataset": str(table), "images": str(folder)}

@@ -79,7 +79,7 @@ def test_anthropics_cache_ends_at_the_photograph(hosted):
 
 
 @pytest.mark.parametrize(
-    ("name", "sampling"), [("gpt-5", []), ("claude-opus-4-5", [1]), ("gemini-3-pro", [0.95, 1, 64])]
+    ("name", "sampling"), [("gpt-5", []), ("claude-opus-4-5", []), ("gemini-3-pro", [0.95, 1, 64])]
 )
 def test_the_papers_configs(hosted, name, sampling):
     command(

@@ -1,4 +1,4 @@
-# Claude Opus 4.5, with the settings of the ReXInTheWild paper.
+# Claude Opus 4.5, as in the ReXInTheWild paper. Its temperature of 1 is the default, and the API takes no other.
 task:
   task: rexwild/mcq
   args:
@@ -6,5 +6,4 @@ task:
     template: paper
 model: anthropic/claude-opus-4-5-20251101
 generate_config:
-  temperature: 1
   max_tokens: 512
