@@ -106,7 +106,7 @@ def test_own_cases_in_any_shape():
         ["Our cases"],
         ["ID", "Images", "Diagnosis", "Also accept", "History", "Specialty"],
         [],
-        ["1", "a.jpg; b.jpg", "Gout ", "Podagra", "It hurts, a lot.\nI drink.", "Rheumatology"],
+        ["1.0", "a.jpg; b.jpg", "Gout ", "Podagra", "It hurts, a lot.\nI drink.", "Rheumatology"],
     ]
     [case] = load_cases(write("cases.jsonl", json.dumps(record))).cases
     assert (case.history, case.groups, len(case.photos)) == (

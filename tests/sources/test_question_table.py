@@ -76,6 +76,8 @@ SAVED = {
     ),
     "letters.csv": as_csv([HEADER, *([*r[:6], letter, r[7]] for r, letter in zip(ROWS, "CcB", strict=True))]),
     "reversed.csv": as_csv([row[::-1] for row in [HEADER, *ROWS[::-1]]]),
+    "array.jsonl": json.dumps(RECORDS),
+    "topics.csv": as_csv([HEADER, *ROWS[:2], [*ROWS[2][:7], "eyes."]]),
     "list.json": json.dumps(RECORDS),
     "wrapped.json": json.dumps({"version": 1, "data": RECORDS}),
     "numbers.json": json.dumps(RECORDS).replace('"2.50"', "2.50").replace('"17"', "17").replace('""', "NaN"),

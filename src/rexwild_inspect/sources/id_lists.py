@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rexwild_inspect.errors import InputError, raise_all
 from rexwild_inspect.sources.question_table import ID_COLUMNS
-from rexwild_inspect.sources.tables import RowError, column_name, read_table
+from rexwild_inspect.sources.tables import RowError, as_id, column_name, read_table
 from rexwild_inspect.text_files import read_text
 
 _SELECTED_BY = "selected on the blind answers of:"
@@ -30,7 +30,7 @@ class IdIndex:
 
     def named(self, name: str) -> list[str]:
         # A sample's id may carry a suffix after its item's.
-        key = re.sub(r"^([qc][0-9a-f]{12})-[0-9a-f]{6}$", r"\1", name.casefold())
+        key = re.sub(r"^([qc][0-9a-f]{12})-[0-9a-f]{6}$", r"\1", as_id(name).casefold())
         if key not in self._found:
             raise RowError(f'{self._dataset} has nothing with the id "{name}"')
         return self._found[key]

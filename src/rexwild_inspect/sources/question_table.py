@@ -11,7 +11,7 @@ from rexwild_inspect.questions.question import Question
 from rexwild_inspect.sources.answer_cells import ANSWER_COLUMNS, AnswerKey
 from rexwild_inspect.sources.option_cells import LIST_COLUMNS, Options, one_line, option_columns, read_options
 from rexwild_inspect.sources.photo_cells import PHOTO_COLUMNS, Mention, PhotoFinder, mentions
-from rexwild_inspect.sources.tables import Row, RowError, Table
+from rexwild_inspect.sources.tables import Row, RowError, Table, as_id, same_word
 
 ID_COLUMNS = ("question_id", "id", "case_id", "sample_id", "image_id", "index")
 _STEM_COLUMNS = ("question", "stem")
@@ -125,7 +125,7 @@ def _question(draft: _Draft, key: AnswerKey, finder: PhotoFinder, faults: list[s
     article = re.search(r"PMC\d+", f"{row.text('pmcid', 'pmc_url').upper()} {photos[0].identity}")
     attribution = {column: text for column in _ATTRIBUTION_COLUMNS if (text := row.text(column))}
     if own_id := row.text("question_id", "id"):
-        attribution["id"] = own_id
+        attribution["id"] = as_id(own_id)
     if article:
         attribution.setdefault("pmc_url", f"https://pmc.ncbi.nlm.nih.gov/articles/{article[0]}/")
     return Question(
@@ -133,7 +133,7 @@ def _question(draft: _Draft, key: AnswerKey, finder: PhotoFinder, faults: list[s
         stem=stem,
         options=options,
         key=list(draft.options).index(letter),
-        cluster=row.text(*_CLUSTER_COLUMNS).upper()
+        cluster=as_id(row.text(*_CLUSTER_COLUMNS)).upper()
         or (article[0] if article else digest(photos[0].identity)[:16]),
         topic=one_line(row.text(*_TOPIC_COLUMNS)) or None,
         attribution=attribution,
@@ -143,11 +143,11 @@ def _question(draft: _Draft, key: AnswerKey, finder: PhotoFinder, faults: list[s
 def _tidied(questions: list[Question]) -> tuple[Question, ...]:
     """One spelling for each topic, and an id of its own for each question."""
     spellings = Counter(sorted(question.topic for question in questions if question.topic))
-    usual = {topic.casefold(): topic for topic, _ in reversed(spellings.most_common())}
+    usual = {same_word(topic): topic for topic, _ in reversed(spellings.most_common())}
     seen: Counter[str] = Counter()
     tidy = []
     for question in questions:
-        topic = usual.get((question.topic or "").casefold())
+        topic = usual.get(same_word(question.topic or ""))
         tidy.append(replace(question, topic=topic, twin=seen[question.id]))
         seen[question.id] += 1
     return tuple(tidy)

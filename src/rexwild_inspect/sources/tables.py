@@ -5,6 +5,7 @@ import io
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -61,6 +62,16 @@ def as_text(cell: object) -> str:
     return str(cell).replace("\r\n", "\n").strip()
 
 
+def same_word(text: str) -> str:
+    """Equal for the ways in which people type one label: `Eyes`, `eyes` and `Eyes.`"""
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+
+
+def as_id(text: str) -> str:
+    """Data frames write a column of whole numbers with gaps as `12.0`."""
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", text)
+
+
 def as_list(cell: object) -> list[object] | None:
     """A list, also where a CSV writer spelled it out as JSON or Python; None for anything else."""
     import ast
@@ -107,10 +118,10 @@ def _rows(name: str, path: Path, is_header: IsHeader) -> Iterator[Row]:
     text = read_text(path, name)
     if "\0" in text:
         raise InputError(f'{name} is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8" or .xlsx).')
-    if suffix == ".jsonl":
+    if suffix == ".jsonl" and not text.lstrip().startswith("["):
         lines = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
         return _from_records(name, "line", ((number, _json_line(line)) for number, line in lines))
-    if suffix == ".json":
+    if suffix in (".json", ".jsonl"):
         return _from_records(name, "item", enumerate(_json_items(name, text), 1))
     return _from_grid(name, _delimited(name, text, is_header), is_header)
 

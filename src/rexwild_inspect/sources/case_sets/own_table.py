@@ -12,7 +12,16 @@ from rexwild_inspect.errors import InputError, raise_all
 from rexwild_inspect.sources.locate import Source
 from rexwild_inspect.sources.option_cells import one_line
 from rexwild_inspect.sources.photo_cells import PHOTO_COLUMNS, Mention, PhotoFinder, mentions
-from rexwild_inspect.sources.tables import Row, RowError, Table, as_list, as_text, column_name
+from rexwild_inspect.sources.tables import (
+    Row,
+    RowError,
+    Table,
+    as_id,
+    as_list,
+    as_text,
+    column_name,
+    same_word,
+)
 
 _ID, _PATIENT = ("id", "case_id"), ("patient_id", "patient")
 _READ = {
@@ -76,10 +85,10 @@ def _without_photos(row: Row) -> Case:
         **({column_name(k): v for k, v in nested.items()} if isinstance(nested, dict) else {}),
     }
     return Case(
-        name=row.text(*_ID),
+        name=as_id(row.text(*_ID)),
         photos=(),
         diagnosis=one_line(row.text("diagnosis")),
-        cluster=row.text(*_PATIENT).upper(),
+        cluster=as_id(row.text(*_PATIENT)).upper(),
         also_accept=_several(row.cells.get("also_accept")),
         opening_message=row.text("opening_message") or DEFAULT_OPENING,
         history=_several(row.cells.get("history")),
@@ -111,12 +120,12 @@ def _one_spelling(found: list[Case]) -> tuple[Case, ...]:
     values = Counter(
         sorted(entry for case in found for entry in [*case.groups.items(), ("", case.diagnosis)])
     )
-    usual = {(column, value.casefold()): value for (column, value), _ in reversed(values.most_common())}
+    usual = {(column, same_word(value)): value for (column, value), _ in reversed(values.most_common())}
     return tuple(
         replace(
             case,
-            diagnosis=usual["", case.diagnosis.casefold()],
-            groups={column: usual[column, value.casefold()] for column, value in case.groups.items()},
+            diagnosis=usual["", same_word(case.diagnosis)],
+            groups={column: usual[column, same_word(value)] for column, value in case.groups.items()},
         )
         for case in found
     )
