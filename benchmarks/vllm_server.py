@@ -37,10 +37,8 @@ def timed(folder, task, *arguments):
     used = [e.output.usage for e in calls if any(part.type == "image" for part in e.input[-1].content)]
     cached = sum(usage.input_tokens_cache_read or 0 for usage in used)
     share = cached / (cached + sum(usage.input_tokens for usage in used))
-    print(
-        f"{cost.wall:6.1f} s, {len(calls)} calls, {share:.0%} of image-bearing prompts' tokens cached: {task}",
-        flush=True,
-    )
+    print(f"{task}: {cost.wall:.1f} s, {len(calls)} calls", flush=True)
+    print(f"  {share:.0%} of image-bearing prompts' tokens came from the cache", flush=True)
     return cost
 
 

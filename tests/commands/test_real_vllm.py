@@ -106,8 +106,9 @@ def test_its_render_server_takes_every_tasks_requests(chat, render):
     for task in tasks:
         assert run(task, name, limit=1, model_roles={"patient": name, "grader": name}).status == "success"
     assert max(len(request.uris) for request in chat.requests) == 2
+    key = {"Authorization": f"Bearer {os.environ['VLLM_API_KEY']}"}
     for request in chat.requests:
-        response = requests.post(render, json={**request.body, "model": MODEL}, timeout=120)
+        response = requests.post(render, json={**request.body, "model": MODEL}, headers=key, timeout=120)
         assert response.status_code == 200, response.text
         settings = response.json()["sampling_params"]
         assert (settings["temperature"], settings["skip_special_tokens"]) == (0, False)

@@ -66,6 +66,10 @@ def settings_of(run: Run) -> dict[str, Any]:
     return {name: value for name, value in sorted(settings.items()) if value is not None}
 
 
+def asks_reasoning(board: Board) -> bool:
+    return str(board.settings.get("reasoning")).lower() in ("true", "1")
+
+
 def decoding_of(run: Run) -> dict[str, Any]:
     """What the user set for the model."""
     config = run.header.eval.model_generate_config.merge(run.header.plan.config).model_dump(exclude_none=True)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from rexwild_inspect.report.boards import Board, decoding_of, described
+from rexwild_inspect.report.boards import Board, asks_reasoning, decoding_of, described
 from rexwild_inspect.report.question_tables import Rows
 from rexwild_inspect.report.runs import Run
 from rexwild_inspect.stats.comparison import Difference, differences, every_pair, paired
@@ -37,7 +37,8 @@ def reasoning(boards: Sequence[Board]) -> Rows:
         for run in board.finished.values():
             decoding, settings = decoding_of(run), dict(board.settings)
             effort = {name: decoding.pop(name) for name in _EFFORT if name in decoding}
-            prompted = str(settings.pop("reasoning", False)).lower() in ("true", "1")
+            prompted = asks_reasoning(board)
+            settings.pop("reasoning", None)
             ranks = [
                 _LEVELS.index(v) if v in _LEVELS else v if isinstance(v, int) else 0 for v in effort.values()
             ]

@@ -1,6 +1,10 @@
 """What each board's runs were, as a paragraph for a paper, and what they used."""
 
-from rexwild_inspect.report.boards import Board, decoding_of, described
+from dataclasses import astuple
+
+from rexwild_inspect.questions.question import Trial
+from rexwild_inspect.questions.template import Template
+from rexwild_inspect.report.boards import Board, asks_reasoning, decoding_of, described
 from rexwild_inspect.report.question_tables import Rows
 from rexwild_inspect.report.runs import CASE_TASKS, QUESTION_TASKS, Run
 
@@ -30,9 +34,18 @@ def methods(board: Board) -> Rows:
         f"The models were {'; '.join(dict.fromkeys(map(_decoding, runs)))}.",
     ]
     if first.task in QUESTION_TASKS:
-        system, user = (" ".join(first.notes["prompt"][part].split()) for part in ("system", "user"))
+        shown = Trial(
+            (),
+            "{question}",
+            ("{option}",),
+            0,
+            str(board.settings["perspective"]).lower(),
+            asks_reasoning(board),
+        )
+        system, before, after = astuple(Template(**first.notes["prompt"]).word(shown))
+        user = " ".join(f"{before} {{photograph}} {after}".split())
         if "solver" not in board.settings:
-            sentences.append(f"The system message was “{system}”, and the user message's template “{user}”.")
+            sentences.append(f"The system message was “{system}”, and the user message “{user}”.")
         sentences.append(
             "A reply that declined, named no single option, or was cut off or filtered counted as wrong."
         )
