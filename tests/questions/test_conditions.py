@@ -145,3 +145,12 @@ def test_how_many_real_questions_each_condition_takes(data):
         "mirror": 51,
     }
     assert not [q for q in taken("mirror") if "Virchow" in q.answer or "epicardial" in q.answer]
+
+
+def test_unknown_does_not_overwrite_a_distractor():
+    asked, other = question(["Gout", "Hernia", "Goitre"]), question(["Ptosis", "Both"], photo=4)
+    assert set(trials("distractors_1+unknown_option", asked, [other])[0].options) == {
+        "Gout",
+        "Ptosis",
+        "Unknown",
+    }

@@ -10,7 +10,7 @@ import pytest
 from inspect_ai.log import write_eval_log
 from statsmodels.stats.multitest import multipletests
 
-from making import HEADER, numbered_rows, real_figures, table
+from making import HEADER, jpeg, numbered_rows, real_figures, table, write
 from rexwild import InputError, concordance, image_only, interview, mcq, report_tables, stress
 from running import command, figures, knows_key, run
 from servers import as_json
@@ -189,3 +189,11 @@ def test_what_is_not_a_log_is_named():
     ):
         with pytest.raises(InputError, match=message):
             report_tables(place)
+
+
+def test_other_pixels_under_a_published_name_make_another_board(chat):
+    dataset = table([["images/PMC1_gr1.jpg", *numbered_rows(1)[0][1:]]])
+    run(mcq(dataset))
+    write("other/PMC1_gr1.jpg", jpeg("other"))
+    run(mcq(dataset, images="other"))
+    assert report_tables("logs")["accuracy"]["board"].str.contains("files=").tolist() == [True, True]

@@ -4,12 +4,12 @@ import inspect_ai
 import pytest
 from inspect_ai import Task
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ChatMessageUser, ContentImage, ContentText
+from inspect_ai.model import ChatMessageAssistant, ChatMessageUser, ContentImage, ContentText
 from inspect_ai.scorer import choice
 from inspect_ai.solver import multiple_choice, prompt_template, system_message
 
 from making import encoded, jpeg, numbered_rows, picture, table, write
-from rexwild import ask, chosen_option, mcq, perspective, shuffle_options
+from rexwild import ask, chosen_option, mcq, perspective, perturb, shuffle_options
 from running import MODEL, command, figures, knows_key, newest_log, run
 
 
@@ -48,6 +48,14 @@ def test_their_solver_on_our_task_gets_the_photograph_and_rescoring_agrees(chat)
     assert figures(log)["accuracy"] == 1
     assert figures(inspect_ai.score(log, chosen_option(), action="overwrite"))["accuracy"] == 1
     assert all(len(request.images) == 1 for request in chat.requests)
+
+
+def test_an_image_in_an_earlier_message_is_cleaned_and_never_passes_for_dropped(chat):
+    sample = their_samples()[0]
+    sample.input = [*sample.input, ChatMessageAssistant(content="I see."), ChatMessageUser(content="Which?")]
+    run(Task([sample], solver=ask(), scorer=chosen_option()))
+    assert run(Task([sample], solver=[perturb("no_image"), ask()], scorer=chosen_option())).status == "error"
+    assert [request.images for request in chat.requests] == [[jpeg()]]
 
 
 def test_the_solver_flag(chat):

@@ -32,7 +32,7 @@ def from_hub(module, files, name):
         settings = {"HF_ENDPOINT": hub.url, "HF_HOME": str(Path("hf").absolute())}
         arguments = ["-T", f"dataset={name}", "-T", "shuffle=false", "--model", MODEL]
         command("inspect", "eval", "rexwild/mcq", *arguments, **settings)
-    assert newest_log().eval.metadata["revision"] == module.REVISION
+    assert newest_log().eval.dataset.location[-40:] == module.REVISION
     return newest_log(), hub
 
 

@@ -81,12 +81,12 @@ def test_the_default_run_fetches_only_what_it_needs_and_then_works_offline(data,
     with Hub(HUB_ID, {"metadata.csv": (data / "rexinthewild/metadata.csv").read_bytes()}) as hub:
         command("inspect", "eval", "rexwild/mcq", "--model", MODEL, "--limit", 4, **hub_settings(hub))
         assert len(pmc.paths) == 2
-        assert newest_log().eval.metadata["revision"] == hub.commit
+        assert newest_log().eval.dataset.location[-40:] == hub.commit
         assert "954 questions and 485 photographs" in command("rexwild", "fetch", **hub_settings(hub)).stdout
     assert len(pmc.paths) == 485
     command("inspect", "eval", "rexwild/mcq", "--model", MODEL, "--limit", "900-904", **hub_settings(hub))
     log = newest_log()
-    assert (len(pmc.paths), log.eval.metadata["revision"]) == (485, hub.commit)
+    assert (len(pmc.paths), log.eval.dataset.location[-40:]) == (485, hub.commit)
     assert figures(log)["unreadable"] == 0
     assert log.samples[0].metadata["pmc_url"].startswith("https://pmc.ncbi.nlm.nih.gov/articles/PMC")
 

@@ -76,6 +76,15 @@ SAVED = {
     ),
     "letters.csv": as_csv([HEADER, *([*r[:6], letter, r[7]] for r, letter in zip(ROWS, "CcB", strict=True))]),
     "reversed.csv": as_csv([row[::-1] for row in [HEADER, *ROWS[::-1]]]),
+    "prefixed.csv": as_csv(
+        [
+            HEADER,
+            *(
+                [*r[:2], *[*labelled(o, "{}. {}"), ""][:4], *r[6:]]
+                for r, o in zip(ROWS, OPTIONS, strict=True)
+            ),
+        ]
+    ),
     "array.jsonl": json.dumps(RECORDS),
     "topics.csv": as_csv([HEADER, *ROWS[:2], [*ROWS[2][:7], "eyes."]]),
     "list.json": json.dumps(RECORDS),
@@ -198,12 +207,13 @@ def test_every_fault_is_reported_at_once_by_row(clean):
         ("t.csv", as_csv([HEADER]) + 'a.jpg,"Open,x,y\n', "row 2: a quotation mark is unclosed"),
         ("t.csv", as_csv([[*HEADER, "Answer"], *ROWS]), "two columns are named answer"),
         ("t.csv", records_csv(listed(lambda o: repr(o).replace(",", ""))), "has no commas"),
+        ("t.csv", as_csv([HEADER, *ROWS]).replace("2.50", "2-Jan"), "what a spreadsheet made of it"),
         ("t.json", "{", "is not JSON"),
         ("t.jsonl", json.dumps(RECORDS[0]) + "\n{", "line 2: it is not a JSON object"),
         ("t.xlsx", "text", "can't be read as an Excel workbook"),
         ("t.parquet", "text", "can't be read"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_unusable_files_name_the_cause(clean, name, content, message):
     with pytest.raises(InputError, match=message):

@@ -4,7 +4,8 @@ import time
 from collections import Counter
 
 import pytest
-from inspect_ai.log import read_eval_log
+from inspect_ai.log import edit_score, read_eval_log
+from inspect_ai.scorer import ScoreEdit
 
 from making import as_csv, jpeg, write
 from rexwild import image_only, interview, judge_check
@@ -209,3 +210,28 @@ def test_judge_check(cast):
     assert (result["kappa"], result["not identical: kappa"]) == pytest.approx((8 / 13, 0.5))
     assert figures(run(judge_check(pairs), ROLES["grader"]))["specificity"] == 0.5
     assert len(cast.seen("grader")) == 4
+
+
+def test_a_failure_at_a_lower_rank_does_not_inflate_top_k(cast):
+    cast["clinician"] = lambda request: (
+        "1. Gout\n2. " + ("Acne" if request.images == [jpeg("0 1")] else "Scabies")
+    )
+    cast["grader"] = lambda request: "Hmm." if "acne" in request.last else "different"
+    log = diagnosed(image_only(cases(2)), log_images=False)
+    assert (figures(log)["n"], figures(log, "judge_failures")["unscored"]) == (1, 1)
+    assert "base64," not in read_eval_log(log.location).model_dump_json()
+
+
+def test_a_persons_correction_counts(cast):
+    cast["clinician"] = lambda request: "1. Gout"
+    log = diagnosed(image_only(cases(2)))
+    edit_score(log, log.samples[0].id, "concordance", ScoreEdit(value="C"))
+    assert figures(log)["accuracy"] == 0.5
+
+
+def test_a_provider_error_fails_judge_check(cast):
+    cast["grader"] = lambda request: as_json({"error": {"message": "no such model"}}, 404)
+    assert (
+        run(judge_check(write("p.csv", "reference,candidate,match\na,b,no")), ROLES["grader"]).status
+        == "error"
+    )

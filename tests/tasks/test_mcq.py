@@ -177,10 +177,11 @@ def test_a_provider_error_fails_the_run_and_a_retry_finishes_it_with_fresh_data(
 
     errors.clear()
     chat.requests.clear()
-    rows[5][6] = "foil 5"
+    rows[5][6], rows[4][7] = "foil 5", "Renamed"
     table(rows)
     command("inspect", "eval-retry", failed.location)
-    assert sorted(map(number, chat.requests)) == [1, 2, 5]
+    assert sorted(map(number, chat.requests)) == [1, 2, 4, 5]
+    assert newest_log().eval.task_version == mcq("set").version != failed.eval.task_version
     assert (figures(newest_log())["accuracy"], len(newest_log().samples)) == (5 / 6, 6)
 
 
@@ -245,3 +246,17 @@ def test_a_stalled_request_is_retried(chat, monkeypatch):
     chat.script = stalls_once
     assert figures(run(mcq(table(numbered_rows(1)))))["accuracy"] == 1
     assert len(chat.requests) == 2
+
+
+@pytest.mark.parametrize("template", [None, "paper", "bare.md"])
+def test_no_log_images_leaves_no_photograph_in_the_log(chat, template):
+    write("bare.md", "{question} {options} {photo}")
+    task = mcq(table([["a.jpg;b.jpg", *numbered_rows(1)[0][1:]]]), template=template)
+    for kept in True, False:
+        log = read_eval_log(run(task, log_images=kept).location)
+        assert ("base64," in log.model_dump_json()) == kept
+
+
+def test_sampling_and_reasoning_flags_are_not_undone_by_defaults(chat):
+    run(mcq(table(numbered_rows(1))), "vllm/local", top_p=0.9, reasoning_effort="high")
+    assert settings(chat.requests[0]) == {"top_p": 0.9}

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import inspect_ai
 import pytest
 from inspect_ai import Task
 from inspect_ai.dataset import Sample
@@ -172,3 +173,15 @@ def test_every_condition_is_a_solver_and_borrows_from_its_task(chat):
     expected = bodies(chat)
     run(mcq("demo"), solver=[solvers["distractors_all"], ask()])
     assert sorted(bodies(chat)) == sorted(expected)
+
+
+def test_replies_that_came_before_a_limit_count(chat):
+    chat.script = knows_key
+    log = run(stress(table(numbered_rows(1)), conditions="repeat"), token_limit=150)
+    assert (figures(log)["accuracy"], figures(log, "repeat")["no_answer"]) == (1, 1)
+
+
+def test_the_plain_scorer_on_a_stress_log_scores_original(chat):
+    chat.script = lambda request: knows_key(request) if request.images else "{D}"
+    log = run(visual_required(table(numbered_rows(2))))
+    assert figures(inspect_ai.score(log, chosen_option(), action="overwrite"))["accuracy"] == 1

@@ -1,6 +1,6 @@
 """`rexwild subset`."""
 
-from pathlib import Path
+from typing import TextIO
 
 import click
 
@@ -8,9 +8,13 @@ import click
 @click.command()
 @click.argument("logs", nargs=-1, required=True)
 @click.option(
-    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), default="subset.txt", show_default=True
+    "-o",
+    "--output",
+    type=click.File("w", encoding="utf-8", lazy=True),
+    default="subset.txt",
+    show_default=True,
 )
-def subset(logs: tuple[str, ...], output: Path) -> None:
+def subset(logs: tuple[str, ...], output: TextIO) -> None:
     """List the questions that no model in LOGS answered right without the photograph.
 
     LOGS are runs of visual_required, of stress, or of mcq with perturb=no_image. Use the list, as
@@ -36,5 +40,7 @@ def subset(logs: tuple[str, ...], output: Path) -> None:
         raise InputError(
             f"Each of the {len(shared)} questions in all these logs was answered without its photograph."
         )
-    output.write_text(id_list_text(kept, sorted({run.model for run in runs})), encoding="utf-8")
-    click.echo(f"{output}: {len(kept)} of the {len(shared)} questions that all {len(runs)} runs were asked.")
+    output.write(id_list_text(kept, sorted({run.model for run in runs})))
+    click.echo(
+        f"{output.name}: {len(kept)} of the {len(shared)} questions that all {len(runs)} runs were asked."
+    )

@@ -7,7 +7,6 @@ import anyio
 from anyio.abc import TaskGroup
 from inspect_ai.model import (
     ChatMessage,
-    ChatMessageSystem,
     ChatMessageUser,
     Content,
     ContentImage,
@@ -18,8 +17,9 @@ from inspect_ai.model import (
 from inspect_ai.solver import TaskState
 from inspect_ai.util import span
 
-from rexwild_inspect.dialogue.calls import LONG_REPLY, SHORT_REPLY, call
-from rexwild_inspect.dialogue.images import image_uris, images_in
+from rexwild_inspect.dialogue.calls import LONG_REPLY, SHORT_REPLY, call, reply_in
+from rexwild_inspect.dialogue.condition_record import record_replies, recorded_conditions
+from rexwild_inspect.dialogue.images import cleaned, image_uris, images_in, system_message
 from rexwild_inspect.photos.photo import Photo
 from rexwild_inspect.questions.question import Trial
 from rexwild_inspect.questions.template import Template
@@ -40,20 +40,21 @@ def render(
     content += [ContentImage(image=uris[photo]) for photo in trial.photos]
     content += [ContentText(text=wording.after_photos)] if wording.after_photos else []
     has_system = any(message.role == "system" for message in earlier)
-    system = [ChatMessageSystem(content=wording.system)] if wording.system and not has_system else []
+    system = [system_message(wording.system)] if wording.system and not has_system else []
     return [*system, *earlier, ChatMessageUser(content=content)]
 
 
-async def ask_trials(
-    state: TaskState, trials: Mapping[str, Trial], template: Template
-) -> dict[str, Exchange]:
-    """Ask side by side. Each of several trials shows in the transcript under its name."""
+async def ask_trials(state: TaskState, trials: Mapping[str, Trial], template: Template) -> None:
+    """Ask side by side. Each of several trials shows in the transcript under its name.
+
+    The first trial's exchange becomes the sample's messages. Of several, each reply is stored too.
+    """
     # Trials that differ only in their key make the same request.
     first_name = {replace(trial, key=0): name for name, trial in reversed(list(trials.items()))}
     asked_as = {name: first_name[replace(trial, key=0)] for name, trial in trials.items()}
     trials = {name: trial for name, trial in trials.items() if asked_as[name] == name}
     question = state.user_prompt
-    earlier = state.messages[: state.messages.index(question)]
+    earlier = [await cleaned(message) for message in state.messages[: state.messages.index(question)]]
     # A photograph that can't be had must fail the sample before any of its calls is paid for.
     uris = await image_uris((photo for t in trials.values() for photo in t.photos), images_in(question))
     exchanges: dict[str, Exchange] = {}
@@ -80,14 +81,21 @@ async def ask_trials(
         for name in () if failures else names:
             group.start_soon(ask_under_name, name, trials[name])
 
-    if len(trials) == 1:
-        await ask(*next(iter(trials.items())))
-    else:
-        async with anyio.create_task_group() as group:
-            for photos in dict.fromkeys(trial.photos for trial in trials.values()):
-                group.start_soon(
-                    ask_sharing_prefix, group, [n for n, t in trials.items() if t.photos == photos]
-                )
+    try:
+        if len(trials) == 1:
+            await ask(*next(iter(trials.items())))
+        else:
+            async with anyio.create_task_group() as group:
+                for photos in dict.fromkeys(trial.photos for trial in trials.values()):
+                    group.start_soon(
+                        ask_sharing_prefix, group, [n for n, t in trials.items() if t.photos == photos]
+                    )
+    finally:
+        # Also when a sample's limit ends it early: the replies that came still count.
+        found = [exchanges.get(first) for first in asked_as.values()]
+        if found[0]:
+            state.messages, state.output = found[0].messages, found[0].output
+        if len(found) > 1 or recorded_conditions(state):
+            record_replies(state, [reply_in(each.output) if each else None for each in found])
     if failures:
         raise failures[0]
-    return {name: exchanges[first] for name, first in asked_as.items()}

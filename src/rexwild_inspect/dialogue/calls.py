@@ -46,10 +46,16 @@ class FillUnsetSettings(Hooks):
 
     async def on_before_model_generate(self, data: BeforeModelGenerate) -> None:
         defaults = _defaults.get() or GenerateConfig()
+        config = data.config
+        # Where the user asks for sampling, long thought or a batch, a default would undo that.
+        unwanted = {
+            "temperature": config.top_p or config.top_k,
+            "max_tokens": config.reasoning_effort or config.reasoning_tokens,
+            "attempt_timeout": config.batch,
+        }
         for name in defaults.model_fields_set:
-            # A batch takes hours by design.
-            if getattr(data.config, name) is None and not (name == "attempt_timeout" and data.config.batch):
-                setattr(data.config, name, getattr(defaults, name))
+            if getattr(config, name) is None and not unwanted.get(name):
+                setattr(config, name, getattr(defaults, name))
 
 
 @functools.cache

@@ -18,7 +18,7 @@ def case_sample(case: Case, text: str, photos: slice, commonest: str) -> Sample:
     """`text` opens the conversation, beside the `photos` of the case. The rest can be asked for."""
     shown = case.photos[photos]
     return Sample(
-        id=sample_id(case.id, case.photos),
+        id=sample_id(case.id, case.photos, case.cluster, dict(case.groups)),
         input=text,
         target=[case.diagnosis, *case.also_accept],
         metadata={

@@ -25,8 +25,8 @@ def record_plan(state: TaskState, plan: Mapping[str, Sequence[Trial]]) -> dict[s
     return {" = ".join(shared): trial for trial, shared in names.items()}
 
 
-def record_replies(state: TaskState, replies: Sequence[Reply]) -> None:
-    state.store.set(REPLIES, [asdict(reply) for reply in replies])
+def record_replies(state: TaskState, replies: Sequence[Reply | None]) -> None:
+    state.store.set(REPLIES, [asdict(reply) if reply else None for reply in replies])
 
 
 def recorded_conditions(state: TaskState) -> list[str]:
@@ -34,7 +34,10 @@ def recorded_conditions(state: TaskState) -> list[str]:
 
 
 def answered_under(state: TaskState, name: str) -> list[tuple[Trial, Reply | None]]:
-    """Empty where the condition doesn't apply. The replies are None if the sample ended early."""
+    """Empty where the condition doesn't apply. A reply is None if the sample ended before it."""
     trials, replies = state.store.get(TRIALS), state.store.get(REPLIES)
     places: list[int] = state.store.get(CONDITIONS, {name: []})[name]
-    return [(trial_in(trials[place]), Reply(**replies[place]) if replies else None) for place in places]
+    return [
+        (trial_in(trials[place]), Reply(**replies[place]) if replies and replies[place] else None)
+        for place in places
+    ]

@@ -77,6 +77,9 @@ async def _attempts(
         except LimitExceededError:
             raise
         except Exception as error:
+            # The evaluated model's own errors end its run as an error, as in any task.
+            if grader.role is None:
+                raise
             paid, cause = paid + 1, f"{type(error).__name__}: {str(error)[-200:]}"
             continue
         if (verdict := read(output.completion)) is not None:

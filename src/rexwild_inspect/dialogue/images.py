@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 
 import anyio
-from inspect_ai.model import ChatMessage, ContentImage
+from inspect_ai.model import ChatMessage, ChatMessageSystem, ContentImage, ContentText
 from inspect_ai.util import display_counter
 
 from rexwild_inspect.errors import InputError
@@ -39,6 +39,23 @@ async def image_uris(photos: Iterable[Photo], known: Sequence[str] = ()) -> dict
 
 def images_in(message: ChatMessage) -> list[str]:
     return [part.image for part in message.content if isinstance(part, ContentImage)]
+
+
+def system_message(text: str) -> ChatMessageSystem:
+    """As a list: were it a string, Inspect would log the whole user message that it displaces."""
+    return ChatMessageSystem(content=[ContentText(text=text)])
+
+
+async def cleaned(message: ChatMessage) -> ChatMessage:
+    photos = {uri: photo_behind(uri) for uri in images_in(message)}
+    if isinstance(message.content, str) or not photos:
+        return message
+    uris = await image_uris(photos.values())
+    parts = [
+        ContentImage(image=uris[photos[p.image]]) if isinstance(p, ContentImage) else p
+        for p in message.content
+    ]
+    return message.model_copy(update={"content": parts})
 
 
 def photo_behind(uri: str) -> Photo:

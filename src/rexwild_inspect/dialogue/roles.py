@@ -1,10 +1,35 @@
 """The models that play the patient and the grader."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from inspect_ai.model import Model, get_model, model_roles
+from inspect_ai.model import GenerateConfig, Model, get_model, model_roles
 
 from rexwild_inspect.errors import InputError
+
+_DECODING = (
+    *(
+        "reasoning_effort",
+        "reasoning_tokens",
+        "effort",
+        "temperature",
+        "top_p",
+        "top_k",
+        "max_tokens",
+        "seed",
+    ),
+    *("system_message", "verbosity", "frequency_penalty", "presence_penalty", "stop_seqs"),
+)
+
+
+def decoding(config: GenerateConfig) -> dict[str, Any]:
+    """The settings that can change a reply."""
+    return {name: value for name in _DECODING if (value := getattr(config, name)) is not None}
+
+
+def with_decoding(model: object, config: GenerateConfig) -> str:
+    """One model under other settings is another grader or patient."""
+    return " ".join([str(model), *(f"{name}={value}" for name, value in decoding(config).items())])
 
 
 def require_roles(roles: Iterable[str]) -> None:

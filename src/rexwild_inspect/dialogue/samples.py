@@ -14,13 +14,13 @@ FORMAT = 1
 """Of what samples and scores hold in a log. It marks a sample as ours, too."""
 
 
-def sample_id(item_id: str, photos: Iterable[Photo], settings: str = "") -> str:
-    """The item's id, with a suffix for any file that could be edited without changing that id.
+def sample_id(item_id: str, photos: Iterable[Photo], *context: object) -> str:
+    """The item's id, and a hash of whatever else about its sample can be edited.
 
     A retry keeps every finished sample whose id it finds again.
     """
     copies = [photo.checksum for photo in photos if photo.checksum not in ("", photo.identity)]
-    return f"{item_id}-{digest(copies, settings)[:6]}" if copies or settings else item_id
+    return f"{item_id}-{digest(copies, context)[:6]}"
 
 
 def question_sample(question: Question, pool: str, trials: Sequence[Trial], settings: str) -> Sample:
@@ -38,7 +38,7 @@ def question_sample(question: Question, pool: str, trials: Sequence[Trial], sett
     if trials:
         metadata["trials"] = [trial_record(trial) for trial in trials]
     return Sample(
-        id=sample_id(question.id, shown.photos, settings),
+        id=sample_id(question.id, shown.photos, question.topic, question.cluster, settings),
         input=shown.stem,
         choices=list(shown.options),
         target=shown.answer,

@@ -6,23 +6,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from rexwild_inspect.cache import digest
+from rexwild_inspect.dialogue.roles import decoding, with_decoding
 from rexwild_inspect.report.runs import Run
 from rexwild_inspect.stats.intervals import mean
 
 # What chooses the items shows in the items themselves.
-_NOT_SETTINGS = ("dataset", "images", "topics", "subset", "per_condition", "conditions", "template")
-_DECODING = (
-    *(
-        "reasoning_effort",
-        "reasoning_tokens",
-        "effort",
-        "temperature",
-        "top_p",
-        "top_k",
-        "max_tokens",
-        "seed",
-    ),
-    *("system_message", "verbosity", "frequency_penalty", "presence_penalty", "stop_seqs"),
+_NOT_SETTINGS = (
+    "dataset",
+    "images",
+    "topics",
+    "subset",
+    "per_condition",
+    "conditions",
+    "template",
+    "pairs",
+    "mirror_exclude",
 )
 _USUAL_SOLVERS = {
     "mcq": (["shuffle_options", "perspective", "ask"], ["perspective", "ask"]),
@@ -61,7 +59,8 @@ def settings_of(run: Run) -> dict[str, Any]:
     if spec.solver or names not in _USUAL_SOLVERS.get(run.task, [names]):
         settings["solver"] = f"{'+'.join(names)} {digest(repr([step.params for step in steps]))[:6]}"
     if "interview_patient" in names and (patient := (spec.model_roles or {}).get("patient")):
-        settings["patient"] = (patient[0] if isinstance(patient, list) else patient).model
+        played_by = patient[0] if isinstance(patient, list) else patient
+        settings["patient"] = with_decoding(played_by.model, played_by.config)
     settings |= {"grader": run.grader, "task version": str(spec.task_version).partition("-")[0]}
     return {name: value for name, value in sorted(settings.items()) if value is not None}
 
@@ -72,11 +71,9 @@ def asks_reasoning(board: Board) -> bool:
 
 def decoding_of(run: Run) -> dict[str, Any]:
     """What the user set for the model."""
-    config = run.header.eval.model_generate_config.merge(run.header.plan.config).model_dump(exclude_none=True)
+    config = run.header.eval.model_generate_config.merge(run.header.plan.config)
     local = run.header.eval.model_args if run.model.startswith("hf-vision/") else {}
-    return {name: config[name] for name in _DECODING if name in config} | {
-        k: v for k, v in local.items() if v
-    }
+    return decoding(config) | {name: value for name, value in local.items() if value}
 
 
 def described(settings: Mapping[str, Any]) -> str:
@@ -105,7 +102,7 @@ def _numbered(names: Iterable[str]) -> list[str]:
 def boards_of(runs: Sequence[Run]) -> list[Board]:
     grouped: dict[object, list[Run]] = defaultdict(list)
     for run in sorted(runs, key=lambda run: run.header.eval.created):
-        grouped[run.task, run.fingerprint, run.planned, described(settings_of(run))].append(run)
+        grouped[run.task, run.fingerprint, run.material, described(settings_of(run))].append(run)
     order = ("mcq", "visual_required", "stress", "image_only", "interview", "judge_check", "profile")
     groups = sorted(
         grouped.values(), key=lambda group: (order.index(group[0].task), -len(group), -len(group[0].planned))
@@ -120,6 +117,8 @@ def boards_of(runs: Sequence[Run]) -> list[Board]:
         marks = differing([{"data": run.fingerprint[:6], **settings_of(run)} for run in alike])[
             alike.index(first)
         ]
+        if any(run.planned == first.planned and run.material != first.material for run in alike):
+            marks["files"] = first.material
         # A changed condition is named even where there is nothing to tell it from.
         marks |= {name: first.notes[name] for name in ("perturb",) if first.notes.get(name)}
         names.append(

@@ -43,7 +43,7 @@ def reasoning(boards: Sequence[Board]) -> Rows:
                 _LEVELS.index(v) if v in _LEVELS else v if isinstance(v, int) else 0 for v in effort.values()
             ]
             name = described(effort | ({"reasoning": True} if prompted else {})) or "default"
-            key = run.model, run.task, run.fingerprint, run.planned, described(settings), described(decoding)
+            key = run.model, run.task, run.fingerprint, run.material, described(settings), described(decoding)
             alike[key].setdefault(name, ((prompted, *ranks), board, run))
     for group in alike.values():
         (least, (_, board, base)), *more = sorted(group.items(), key=lambda entry: entry[1][0])

@@ -13,14 +13,18 @@ def _decoding(run: Run) -> str:
     settings, epochs = decoding_of(run), run.header.eval.config.epochs or 1
     usual = "provider defaults"
     if run.model.startswith(("hf-vision/", "vllm/")):
-        usual = "sampled" if settings.get("temperature") else "greedy"
+        usual = (
+            "sampled"
+            if settings.get("temperature", settings.get("top_p") or settings.get("top_k"))
+            else "greedy"
+        )
     parts = usual, described(settings), f"{epochs} epochs" * (epochs > 1)
     return f"{run.model} ({', '.join(filter(None, parts))})"
 
 
 def methods(board: Board) -> Rows:
     first, runs = board.first, board.runs.values()
-    revisions = sorted({str(run.notes["revision"]) for run in runs if run.notes.get("revision")})
+    revisions = sorted({run.revision for run in runs if run.revision})
     versions = {
         f"rexwild {r.notes['rexwild']} and Inspect {r.header.eval.packages.get('inspect_ai')}" for r in runs
     }
@@ -44,7 +48,8 @@ def methods(board: Board) -> Rows:
         )
         system, before, after = astuple(Template(**first.notes["prompt"]).word(shown))
         user = " ".join(f"{before} {{photograph}} {after}".split())
-        if "solver" not in board.settings:
+        # After a retry on edited files, the notes describe the first attempt.
+        if "solver" not in board.settings and first.notes["task_version"] == first.header.eval.task_version:
             sentences.append(f"The system message was “{system}”, and the user message “{user}”.")
         sentences.append(
             "A reply that declined, named no single option, or was cut off or filtered counted as wrong."

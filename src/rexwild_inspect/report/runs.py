@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from inspect_ai.log import EvalLog, list_eval_logs, read_eval_log, read_eval_log_sample_summaries
 from inspect_ai.scorer import Score
 
+from rexwild_inspect.cache import digest
 from rexwild_inspect.cases.figures import Diagnosed, hits
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.scorers.concordance import diagnosed_in
@@ -68,12 +69,21 @@ class Run:
     @property
     def data_name(self) -> str:
         """A path's last parts: the rest would only publish the user's folders."""
-        parts = str(self.notes["dataset"]).replace("\\", "/").partition("?")[0].rstrip("/").split("/")
+        parts = str(self.header.eval.dataset.name).replace("\\", "/").partition("?")[0].rstrip("/").split("/")
         return "/".join(parts[-2:])
 
     @property
     def fingerprint(self) -> str:
-        return str(self.notes["fingerprint"])
+        return str(self.header.eval.task_version).split("-")[1]
+
+    @property
+    def revision(self) -> str | None:
+        return (self.header.eval.dataset.location or "").rpartition("@")[2] or None
+
+    @cached_property
+    def material(self) -> str:
+        """Differs where the items do, or local photographs, substitutes or a template behind them."""
+        return digest(sorted(map(str, self.header.eval.dataset.sample_ids or ())))[:6]
 
     @cached_property
     def planned(self) -> frozenset[str]:
@@ -113,7 +123,7 @@ def read_runs(places: Iterable[str | PathLike[str]]) -> list[Run]:
     """`places` are logs or folders of them. A retried run counts once for each grader that judged it."""
     attempts: dict[str, list[EvalLog]] = defaultdict(list)
     for header in _headers(places):
-        if header.eval.task.startswith("rexwild/") and "fingerprint" in (header.eval.metadata or {}):
+        if header.eval.task.startswith("rexwild/") and "rexwild" in (header.eval.metadata or {}):
             attempts[header.eval.task_id].append(header)
         else:
             logger.warning("%s is not a log of a rexwild task, and is left out.", header.location)

@@ -4,9 +4,11 @@ from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value,
 from inspect_ai.solver import TaskState
 
 from rexwild_inspect.dialogue.calls import reply_in
+from rexwild_inspect.dialogue.condition_record import recorded_conditions
 from rexwild_inspect.dialogue.state import REPLIES, recorded_trials
 from rexwild_inspect.naming import public
 from rexwild_inspect.questions.outcome import NON_ANSWERS, Reply
+from rexwild_inspect.scorers.conditions import under_condition
 from rexwild_inspect.scorers.marking import answers_in, marked, metric_name, stopped_by_limit
 from rexwild_inspect.stats.accuracy import by_topic, chance, proportion, shares
 from rexwild_inspect.stats.intervals import mean, wilson
@@ -49,14 +51,22 @@ def chosen_option() -> Scorer:
 
     async def score(state: TaskState, target: Target) -> Score:
         trials = recorded_trials(state)
+        if recorded_conditions(state):
+            return await under_condition("original")(state, target) or Score.unscored()
         if not trials:
             return Score.unscored(explanation="The condition doesn't apply to this question.")
-        if state.output.choices:
-            replies = [Reply(**reply) for reply in state.store.get(REPLIES) or ()] or [reply_in(state.output)]
-        elif stopped_by_limit():
-            replies = [Reply("", "cut_off")] * len(trials)
-        else:
-            return Score.unscored(reason="no_response", explanation="The model was never heard from.")
-        return marked(state, list(zip(trials, replies, strict=True)))
+        stored = state.store.get(REPLIES)
+        replies: list[Reply | None] = (
+            [Reply(**each) if each else None for each in stored] if stored else [None] * len(trials)
+        )
+        if not stored and state.output.choices:
+            # Other people's solvers ask only the first trial.
+            trials, replies = trials[:1], [reply_in(state.output)]
+        if None in replies and not stopped_by_limit():
+            return Score.unscored(reason="no_response", explanation="The sample failed before its reply.")
+        return marked(
+            state,
+            [(trial, reply or Reply("", "cut_off")) for trial, reply in zip(trials, replies, strict=True)],
+        )
 
     return score

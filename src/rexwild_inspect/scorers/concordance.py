@@ -23,7 +23,7 @@ from rexwild_inspect.cases.figures import Diagnosed, by_group, diagnosis_figures
 from rexwild_inspect.dialogue.calls import reply_in
 from rexwild_inspect.dialogue.case_samples import groups_in
 from rexwild_inspect.dialogue.grading import relation
-from rexwild_inspect.dialogue.roles import role_model
+from rexwild_inspect.dialogue.roles import role_model, with_decoding
 from rexwild_inspect.dialogue.state import cluster
 from rexwild_inspect.naming import public
 from rexwild_inspect.questions.outcome import Reply
@@ -35,11 +35,15 @@ from rexwild_inspect.stats.intervals import mean, wilson
 
 def diagnosed_in(item: object, score: Score, sample_metadata: dict[str, Any] | None) -> Diagnosed:
     facts = score.metadata or {}
+    relations = facts["relations"]
+    # Someone who corrects a score in the log overrules the judge on the first diagnosis, at Level 3.
+    if (score.value == CORRECT) != bool(concordant(relations, level=3, top=1)):
+        relations = ["equivalent" if score.value == CORRECT else "different", *relations[1:]]
     return Diagnosed(
         str(item),
         facts["cluster"],
         groups_in(sample_metadata),
-        facts["relations"],
+        relations,
         facts.get("floor"),
         facts["outcome"],
     )
@@ -128,14 +132,15 @@ def concordance() -> Scorer:
             "differential": candidates,
             "relations": relations,
             "floor": await _closest(grader, references, commonest) if commonest else None,
-            "grader": str(grader),
+            "grader": with_decoding(grader, grader.config),
             "cluster": cluster(state),
         }
         verdicts = [each or "the judge failed" for each in relations] + ["not judged"] * len(candidates)
         lines = [f"{rank}. {name}: {verdicts[rank - 1]}" for rank, name in enumerate(candidates, 1)]
         explanation = "\n".join(lines) or f"No differential ({outcome.replace('_', ' ')})."
         first, hit = next(iter(candidates), None), concordant(relations, level=3, top=1)
-        if hit is None:
+        # Leaving out only the undecided ranks would keep the hits among them, and inflate top-3 and top-5.
+        if None in relations:
             return Score.unscored(
                 reason="grader_failed", answer=first, explanation=explanation, metadata=facts
             )

@@ -7,6 +7,7 @@ from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value,
 from inspect_ai.solver import TaskState
 
 from rexwild_inspect.dialogue.condition_record import answered_under, recorded_conditions
+from rexwild_inspect.dialogue.state import REPLIES
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.naming import public
 from rexwild_inspect.questions.conditions import Condition, condition
@@ -20,8 +21,9 @@ _NOTHING = {"accuracy": float("nan"), "n": 0}
 
 
 def _answered(state: TaskState, name: str) -> list[tuple[Trial, Reply]]:
+    """A reply is missing only if the sample failed, which leaves it unscored, or reached a limit."""
     pairs = answered_under(state, name)
-    if any(reply is None for _, reply in pairs) and not stopped_by_limit():
+    if None in (state.store.get(REPLIES) or [None]) and not stopped_by_limit():
         return []
     return [(trial, reply or Reply("", "cut_off")) for trial, reply in pairs]
 

@@ -13,7 +13,7 @@ from rexwild_inspect.dialogue.calls import reply_in
 from rexwild_inspect.dialogue.condition_record import answered_under, recorded_conditions
 from rexwild_inspect.dialogue.grading import consult
 from rexwild_inspect.dialogue.images import image_uris, images_in
-from rexwild_inspect.dialogue.roles import role_model
+from rexwild_inspect.dialogue.roles import role_model, with_decoding
 from rexwild_inspect.dialogue.samples import photos_in
 from rexwild_inspect.dialogue.state import recorded_trials
 from rexwild_inspect.errors import InputError
@@ -62,7 +62,12 @@ async def _photographs(state: TaskState) -> list[str]:
 async def _labelled(question: Query, possible: Sequence[str], images: Sequence[str], **more: Any) -> Score:
     grader = role_model("grader")
     labels = await consult(grader, question, lambda reply: reviews.read_labels(reply, possible), images)
-    facts = {"labels": labels, "possible": list(possible), "grader": str(grader), **more}
+    facts = {
+        "labels": labels,
+        "possible": list(possible),
+        "grader": with_decoding(grader, grader.config),
+        **more,
+    }
     if labels is None:
         return Score(value="grader failed", reason="grader_failed", metadata=facts)
     return Score(

@@ -7,7 +7,6 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from rexwild_inspect import arguments
 from rexwild_inspect.dialogue.asking import ask_trials
 from rexwild_inspect.dialogue.calls import reply_in
-from rexwild_inspect.dialogue.condition_record import record_replies
 from rexwild_inspect.dialogue.state import record_trials, whole_trials
 from rexwild_inspect.naming import public
 from rexwild_inspect.questions.outcome import outcome
@@ -30,10 +29,7 @@ def ask(template: str | None = None, reasoning: bool = False) -> Solver:
         trials = [replace(trial, reasoning=trial.reasoning or reasoning) for trial in whole_trials(state)]
         record_trials(state, trials)
         named = {f"order {number}": trial for number, trial in enumerate(trials, 1)}
-        exchanges = list((await ask_trials(state, named, wording)).values())
-        state.messages, state.output = exchanges[0].messages, exchanges[0].output
-        if len(exchanges) > 1:
-            record_replies(state, [reply_in(exchange.output) for exchange in exchanges])
+        await ask_trials(state, named, wording)
         # Inspect's own `choice` scorer reads these marks, and would give zero without them.
         chosen = outcome(trials[0], reply_in(state.output)).chosen
         for position in range(len(state.choices)):

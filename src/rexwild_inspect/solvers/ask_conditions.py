@@ -6,8 +6,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from rexwild_inspect import arguments
 from rexwild_inspect.dialogue.asking import ask_trials
-from rexwild_inspect.dialogue.calls import reply_in
-from rexwild_inspect.dialogue.condition_record import record_plan, record_replies
+from rexwild_inspect.dialogue.condition_record import record_plan
 from rexwild_inspect.dialogue.pools import pool_of
 from rexwild_inspect.dialogue.state import question_id
 from rexwild_inspect.errors import InputError
@@ -34,9 +33,7 @@ def ask_conditions(
         draw = Draw(pool.by_id[question_id(state)], pool, seed)
         stored = replace(draw.question.trial(), perspective=perspective)
         distinct = record_plan(state, {each.name: each.trials(stored, draw) for each in chosen})
-        exchanges = list((await ask_trials(state, distinct, wording)).values())
-        record_replies(state, [reply_in(exchange.output) for exchange in exchanges])
-        state.messages, state.output = exchanges[0].messages, exchanges[0].output
+        await ask_trials(state, distinct, wording)
         return state
 
     return solve

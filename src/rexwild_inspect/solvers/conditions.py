@@ -5,6 +5,7 @@ from collections.abc import Callable
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from rexwild_inspect import arguments
+from rexwild_inspect.dialogue.images import images_in
 from rexwild_inspect.dialogue.pools import pool_of
 from rexwild_inspect.dialogue.state import cluster, question_id, record_trials, show_photos, whole_trials
 from rexwild_inspect.errors import InputError
@@ -40,6 +41,8 @@ def _applying(name: str, seed: int, dataset: str | None) -> Solver:
             raise InputError(f"{name} borrows from other questions. Name a set of them with dataset=.")
         pool, before = pool or Pool(), whole_trials(state)
         first = before[0]
+        if not first.photos and any(map(images_in, state.messages)):
+            raise InputError(f"{name} needs the sample's images in its last user message.")
         question = pool.by_id.get(question_id(state)) or Question(
             first.photos, first.stem, first.options, first.key, cluster(state), state.metadata.get("topic")
         )

@@ -4,7 +4,6 @@ from dataclasses import asdict
 
 from inspect_ai.model import (
     ChatMessageAssistant,
-    ChatMessageSystem,
     ChatMessageUser,
     Content,
     ContentImage,
@@ -17,7 +16,7 @@ from rexwild_inspect import arguments
 from rexwild_inspect.cases.interview import Turn, concludes
 from rexwild_inspect.dialogue.calls import call
 from rexwild_inspect.dialogue.case_samples import MADE_TO_CONCLUDE, TURNS
-from rexwild_inspect.dialogue.images import image_uris
+from rexwild_inspect.dialogue.images import image_uris, system_message
 from rexwild_inspect.dialogue.patient import Patient
 from rexwild_inspect.dialogue.roles import role_model
 from rexwild_inspect.dialogue.samples import photos_in
@@ -51,7 +50,7 @@ def diagnose(with_note: bool = False) -> Solver:
     )
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        state.messages.insert(0, ChatMessageSystem(content=system))
+        state.messages.insert(0, system_message(system))
         await _speak(state)
         return state
 
@@ -76,7 +75,7 @@ def interview_patient(max_turns: int = 15, persona: str = "plain") -> Solver:
         patient = Patient(
             role_model("patient"), state.input_text, state.metadata["history"], bool(others), persona
         )
-        state.messages.insert(0, ChatMessageSystem(content=system))
+        state.messages.insert(0, system_message(system))
         turns: list[Turn] = []
         while True:
             said = await _speak(state)

@@ -11,6 +11,9 @@ LIST_COLUMNS = ("options", "choices")
 _PREFIXES = ("choice_", "option_", "choice", "option", "op", "answer_", "")
 _LABELLED = re.compile(r"\s*(?:[\[(]([A-Za-z])[\])][.:]?|([A-Za-z])(?:[:)]|\.(?=\s)))\s*(.*)", re.DOTALL)
 
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_MANGLED = re.compile(rf"\d\d?-{_MONTH}|{_MONTH}-\d\d|#(?:NAME\?|REF!|VALUE!|DIV/0!)")
+
 Options = dict[str, str]
 """Each option's text under the letter that the table gives it, which an empty column can skip."""
 
@@ -40,6 +43,14 @@ def read_options(row: Row, columns: dict[str, str]) -> Options:
     options = {letter: text for letter, cell in cells.items() if (text := one_line(as_text(cell)))}
     if len(options) < 2:
         raise RowError("it has fewer than two options")
+    for option in filter(_MANGLED.fullmatch, options.values()):
+        raise RowError(
+            f'the option "{option}" is what a spreadsheet made of it; format its cell as text and retype it'
+        )
+    labelled = {letter: split_label(option) for letter, option in options.items()}
+    # Only a full run of labels is removed: "B. cereus" alone is an option's own text.
+    if all(parts and parts[0] == letter and parts[1] for letter, parts in labelled.items()):
+        return {letter: parts[1] for letter, parts in labelled.items() if parts}
     return options
 
 
@@ -63,12 +74,7 @@ def _listed(cell: object) -> dict[str, object]:
         items = _lines(as_text(cell))
     if len(items) > len(LETTERS):
         raise RowError(f"it has {len(items)} options; the most is {len(LETTERS)}")
-    by_letter = dict(zip(LETTERS, items, strict=False))
-    labelled = {letter: split_label(as_text(item)) for letter, item in by_letter.items() if as_text(item)}
-    # Only a full run of labels is removed: "B. cereus" alone is an option's own text.
-    if all(parts and parts[0] == letter for letter, parts in labelled.items()):
-        return {letter: parts[1] for letter, parts in labelled.items() if parts}
-    return by_letter
+    return dict(zip(LETTERS, items, strict=False))
 
 
 def _lines(text: str) -> list[object]:

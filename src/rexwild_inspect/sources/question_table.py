@@ -96,9 +96,13 @@ def _layout(table: Table) -> tuple[str, dict[str, str]]:
     return photo_column, letters
 
 
+def _pmcid(row: Row) -> str:
+    return re.sub(r"^(?=\d)", "PMC", as_id(row.text("pmcid")).upper())
+
+
 def _with_article(mention: Mention, row: Row) -> Mention:
     """ReXInTheWild's earlier layout gives the article apart, and names like `gr1.jpg` recur."""
-    article = row.text("pmcid").upper()
+    article = _pmcid(row)
     if article and isinstance(mention, str) and "image_file_name" in row.cells and article not in mention:
         return f"images/{article}_{mention}"
     return mention
@@ -122,7 +126,7 @@ def _question(draft: _Draft, key: AnswerKey, finder: PhotoFinder, faults: list[s
             faults.append(f'the option "{option}" is there twice')
     if faults or photos is None or letter is None:
         return None
-    article = re.search(r"PMC\d+", f"{row.text('pmcid', 'pmc_url').upper()} {photos[0].identity}")
+    article = re.search(r"PMC\d+", f"{_pmcid(row)} {row.text('pmc_url')} {photos[0].identity}")
     attribution = {column: text for column in _ATTRIBUTION_COLUMNS if (text := row.text(column))}
     if own_id := row.text("question_id", "id"):
         attribution["id"] = as_id(own_id)

@@ -9,6 +9,7 @@ from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.model import GenerateConfig
 
 from rexwild_inspect.cache import digest
+from rexwild_inspect.dialogue.log_images import forget_replaced_images
 
 
 class Data(Protocol):
@@ -24,17 +25,15 @@ def assemble(
     data: Data, samples: Sequence[Sample], version: int, notes: dict[str, Any], **parts: Any
 ) -> Task:
     """Raise `version` when scores stop being comparable. `notes` go in the log's metadata."""
+    # `eval-set` reuses a log of the same task, arguments and version, whatever the data was.
+    versioned = f"{version}-{data.fingerprint}-{digest(sorted(str(sample.id) for sample in samples))[:6]}"
+    # A retry keeps its first attempt's metadata, so what identifies the data is in the version and location.
+    location = f"{data.name}@{data.revision}" if data.revision else None
     return Task(
-        dataset=MemoryDataset(list(samples), name=data.name),
-        # `eval-set` reuses a log of the same task, arguments and version, whatever the data was.
-        version=f"{version}-{digest(data.fingerprint, sorted(str(sample.id) for sample in samples))[:12]}",
-        metadata={
-            "dataset": data.name,
-            "revision": data.revision,
-            "fingerprint": data.fingerprint,
-            "rexwild": installed_version("rexwild"),
-            **notes,
-        },
+        dataset=MemoryDataset(list(samples), name=data.name, location=location),
+        version=versioned,
+        metadata={"rexwild": installed_version("rexwild"), "task_version": versioned, **notes},
+        cleanup=forget_replaced_images,
         # Inspect would otherwise retry a failing request for ever.
         config=GenerateConfig(max_retries=10),
         fail_on_error=True,

@@ -46,7 +46,7 @@ def unknown_option(trial: Trial, draw: Draw) -> tuple[Trial, ...]:
     # Beside a key that says as much, "Unknown" would be right too.
     if _UNDECIDED.search(plain(trial.answer)) or "unknown" in map(plain, trial.options):
         return ()
-    return _replaced(trial, draw, ["Unknown"])
+    return _replaced(trial, draw, ["Unknown"], from_end=True)
 
 
 def distractors(count: int | None, trial: Trial, draw: Draw) -> tuple[Trial, ...]:
@@ -56,13 +56,16 @@ def distractors(count: int | None, trial: Trial, draw: Draw) -> tuple[Trial, ...
     return _replaced(trial, draw, borrowed) if len(borrowed) == count else ()
 
 
-def _replaced(trial: Trial, draw: Draw, texts: list[str]) -> tuple[Trial, ...]:
-    """The same places go first for any count, so each count adds one change to the count before."""
+def _replaced(trial: Trial, draw: Draw, texts: list[str], from_end: bool = False) -> tuple[Trial, ...]:
+    """The same places go first for any count, so each count adds one change to the count before.
+
+    "Unknown" starts from the other end, so that in a combination it doesn't overwrite a distractor.
+    """
     random = draw.random("places")
     wrong = sorted((i for i in range(len(trial.options)) if i != trial.key), key=lambda _: random.random())
     if len(texts) > len(wrong) or refers_to_others(trial):
         return ()
-    new = dict(zip(wrong, texts, strict=False))
+    new = dict(zip(wrong[::-1] if from_end else wrong, texts, strict=False))
     return (replace(trial, options=tuple(new.get(i, option) for i, option in enumerate(trial.options))),)
 
 
