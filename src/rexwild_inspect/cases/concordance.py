@@ -41,10 +41,17 @@ def read_relation(reply: str, candidate: str) -> str | None:
     # A judge that quotes the candidate mustn't be taken to have said what the candidate says.
     if len(name.split()) > 1:
         text = text.replace(name, " ")
-    word = f"({'|'.join(RELATIONS)})"
-    declared = re.findall(rf"\b(?:relation|answer|verdict)(?: is)?\W{{1,8}}{word}\b", text)
-    alone = set(re.findall(rf"(?m)^\W{{0,8}}{word}[*_`\"' ]*(?:$|[.:(,–—-])", text))
-    return declared[-1] if declared else alone.pop() if len(alone) == 1 else None
+    any_word = "|".join(RELATIONS)
+    # A verdict ends its clause, and isn't in a choice ("same or narrower") or a checklist ("same: no").
+    verdict = (
+        rf"\b({any_word})\b(?![^\w\n.]{{1,6}}(?:or|yes|no(?! \w)|{any_word})\b)"
+        r"(?=[*_`\"'} ]{0,8}(?:$|[.:(,;<–—]|- |because))"
+    )
+    declared = re.findall(rf"(?m)\b(?:relation|relationship|answer|verdict)(?: is)?\W{{1,8}}{verdict}", text)
+    alone = re.findall(rf"(?m)(?:^\W{{0,8}}|<answer>|boxed\{{|<\|begin_of_box\|>){verdict}", text)
+    in_prose = re.findall(rf"(?m)(?:\bcandidate is \W{{0,2}}|\b(?:so|therefore),? \*\*){verdict}", text)
+    found = set(declared[-1:] or alone or in_prose)
+    return found.pop() if len(found) == 1 else None
 
 
 def concordant(relations: Sequence[str | None], level: int, top: int) -> bool | None:

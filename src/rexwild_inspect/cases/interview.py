@@ -6,12 +6,34 @@ from dataclasses import dataclass
 
 from rexwild_inspect.cases.differential import comparable, read_differential
 from rexwild_inspect.cases.sections import NOTE_SECTIONS, sections
+from rexwild_inspect.questions.thinking import without_thinking
 
+_PHOTO = r"(?:photo(?:graph)?|picture|image|pic|close-?up)s?\b"
+# "Another clear photo", but not "the photo", which was already sent.
+_NEW_PHOTO = (
+    r"\b(?:another|other|more|additional|further|second|closer|clearer|wider|any|some|an?)"
+    rf" (?:(?!(?:the|this|that|your|in|on|from|than) )[\w,-]+ ){{0,3}}{_PHOTO}"
+)
 _PHOTO_REQUEST = re.compile(
-    r"(?i)\bsend photos?\b|\b(?:(?:could|can|would|will) (?:you|I)|please|do you have|like to see"
-    r"|(?:^|[.!?] )(?=send|show|share))"
-    r"[^.?!\n]{0,60}?\b(?:another|other|more|additional|further|second|different|closer|clearer|wider|close-?up|any|an?)"
-    r" (?:[\w-]+ )?(?:photo\w*|pictures?|images?|pics?)\b"
+    rf"(?im)\b(?:send|share|upload|attach)[ _](?:me )?{_PHOTO}|(?:^|[.!?] )any (?:other |more )?{_PHOTO}"
+    r"|(?:\b(?:(?:could|can|would|will|may) (?:you|I)|please|do you have|are you able"
+    r"|(?:like|help|helpful) to)"
+    rf"|(?:^|[.!?] )(?:send|show|share|upload|take))\b(?! tell)[^.?!\n]{{0,60}}?{_NEW_PHOTO}"
+)
+_DECLINED = re.compile(r"(?i)\b(?:no need|(?:do not|don['’]t) (?:need|have) to)\b[^.?!\n]{0,60}")
+# A request needs no question mark.
+_ASKS = re.compile(
+    r"(?i)\?|\b(?:tell me|let me know (?:whether|how|when|what|where)"
+    r"|please (?:describe|answer|confirm|share)"
+    r"|(?:need|like) to (?:know|ask))\b|(?:^|\n|\. )describe\b"
+)
+# A closing courtesy asks for nothing, and nor does a quotation of the patient.
+_COURTESY = re.compile(
+    r"(?i)\b(?:any (?:\w+ )?questions|make sense|anything else I can|would you like)\b[^.?!\n]{0,100}\?"
+    r"|\b(?:asked|asks|said|says),? [\"“][^\"”\n]{0,200}"
+)
+_NOT_FINISHED = re.compile(
+    r"(?i)\b(?:before I (?:can )?(?:conclude|finali[sz]e)|(?:next|one more|last|final) question)\b"
 )
 
 
@@ -23,14 +45,18 @@ class Turn:
 
 
 def asks_for_photos(question: str) -> bool:
-    return bool(_PHOTO_REQUEST.search(question))
+    return bool(_PHOTO_REQUEST.search(_DECLINED.sub("", question)))
 
 
 def concludes(reply: str) -> bool:
     """A differential ends the interview, unless it is only the lead-in to another question."""
-    has_note = sum(name in sections(reply) for name in NOTE_SECTIONS) >= 2
-    goes_on = "?" in reply or asks_for_photos(reply)
-    return bool(read_differential(reply, headed_only=not has_note)) and (has_note or not goes_on)
+    parts, said = sections(reply), _COURTESY.sub("", without_thinking(reply))
+    # History and findings alone may be a recap. A plan makes them a note, whose questions are advice.
+    has_note = "plan" in parts and sum(name in parts for name in NOTE_SECTIONS) >= 2
+    asks = bool(_ASKS.search(said)) or asks_for_photos(said)
+    if asks and (not has_note or _NOT_FINISHED.search(said)):
+        return False
+    return bool(read_differential(reply, headed_only=asks or not has_note))
 
 
 def names(text: str, diagnoses: Sequence[str]) -> bool:

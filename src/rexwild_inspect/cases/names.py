@@ -6,6 +6,7 @@ LIKELIHOOD = (
     r"(?:(?:the|most|more|less|least|very|highly|also|other|second) ){0,3}"
     r"(?:(?:un)?likely|probabl[ey]|possibl[ey]|suspected|maybe|perhaps)"
 )
+CATEGORY = r"infectious|inflammatory|neoplastic|allergic|autoimmune|vascular|benign|malignant"
 # A name is near its item's start, and the limit keeps every search short.
 _LONGEST_ITEM = 400
 _MOST_WORDS = 14
@@ -15,6 +16,7 @@ _PERCENT = r"[~<>≈]? ?\d[\d.]{0,4}(?: ?[-–] ?\d{1,3})? ?%"
 _PREFIX = re.compile(
     rf"(?i)^(?:(?:{LIKELIHOOD}|{_PERCENT}|consider|rule out|r/o|either|and|or|an?|case of)[:,\s–—-]+"
     r"|(?:\w+ ){0,2}(?:diagnos[ie]s|consideration|choice|condition(?=:)|answer|name)(?: is |: ?| [-–—] )"
+    rf"|(?:{CATEGORY}): |[\w ]{{0,30}}(?:condition|disease|infection) (?:called|known as) "
     r"|(?:high|medium|moderate|low)(?: likelihood| probability)?: |(?:\d|[ab])[.)] (?-i:(?=[A-Z])))+"
 )
 # A short synonym or subtype in brackets belongs to the name. These words mark anything else.
@@ -31,7 +33,8 @@ _REASON = re.compile(
     r"|(?<!\b[a-z])(?<!\bvs)(?<!\bst)(?<!\bspp)(?<!\bstaph)(?<!\bstrep)\.(?: |$)"  # Not "S. aureus".
     r"|\b(?:because|given|since|based on|which|although|though|but|especially|considering|characteri[sz]ed"
     r"|is|are|seems|fits|remains|would|should|can|cannot|could|may|due to (?:the|its|your))(?![\w-])"
-    rf"|, (?:as|with|an?|the|if|due|supported|suggested)\b|(?<!well) as |{_PERCENT}|,? {LIKELIHOOD}\W*$"
+    rf"|, (?:as|with|an?|the|if|due|supported|suggested)\b|(?<!well) as |{_PERCENT}"
+    rf"| {LIKELIHOOD}\W*$|, (?:most )?(?:likely|probably) "
 )
 # Separators that are inside one name.
 _ONE_NAME = r"\([^()]*\)|graft\W(?:versus|vs\.?)\Whost|hand\W+foot\W+(?:and )?mouth|HIV/AIDS"
@@ -48,17 +51,24 @@ _SECOND_WORD = re.compile(r"(?i)corporis|cruris|pedis|capitis|manuum|faciei|vers
 # Lists also hold sentences, advice and blanks.
 _NOT_A_NAME = re.compile(
     r"(?i)^(?:see|seek|consult|visit|keep|avoid|apply|use|take|try|monitor|watch for|note|check|tell|describe"
-    r"|provide|share|upload|send|do|does|did|don't|have|has|any|if|when|where|how|what|why|please|thanks?"
+    r"|provide|share|upload|send|do|does|did|don't|have|has|any|if|when|where|why|please|thanks?"
     r"|sorry|not|unable|based|pending|insufficient|need|I|we|you|your|it|this|that|these|there|here)(?![\w-])"
     r"|^(?:yes|no|ok|okay|sure|hello|none|n/a|unknown|unclear|uncertain|tbd|(?:no )?diagnosis ?\d?)$"
-    r"|\b(?:image|photo|photograph|picture)s?\b|[{}]|^[\W\d]*\w?$"
+    r"|\b(?:images?|photos?|photographs?|pictures?|how|what)(?![\w-])|[{}]|^[\W\d]*\w?$"
 )
 # Prose that commits to a diagnosis. "It is" needs an article or a likelihood: "it is red" names nothing.
 _DECLARED = re.compile(
-    r"(?i)\b(?:(?:diagnos[ie]s|differential|possibilities|likely cause)(?: \w+){0,4}? (?:is|are|would be|includes?)"
-    r"|consistent with|suggestive of|suggests|case of|I suspect|you (?:likely|probably|may) have"
+    r"(?i)\b(?:(?:diagnos[ie]s|differential|possibilities|likely cause)(?: \w+){0,4}?"
+    r" (?:is|are|would be|includes?)"
+    r"|consistent with|suggestive of|suggests|case of|I suspect"
+    r"|(?:you (?:likely|probably|may) have|patient (?:most )?(?:likely )?has(?! an? | had | been | no ))"
     r"|(?:looks?|seems) (?:most )?like|appears to be|(?:could|may|might) (?:also )?be|is (?:most )?likely"
     r"|(?:this|it)(?: is|['’]s)(?= an? | (?:most )?likely | probably )):? "
+)
+# What the picture shows, rather than what it is.
+_DESCRIPTION = re.compile(
+    r"(?i)\bon (?:the|his|her)\b|^(?:red|erythematous|scaly|itchy|raised)\b"
+    r"|(?:^|\bskin )(?:rash|lesion|condition)$"
 )
 _DENIED = re.compile(r"(?i)(?:\b(?:not|no|cannot|unable|whether|if)|n['’]t)\b[^,;]*$")
 
@@ -97,7 +107,11 @@ def declared_names(prose: str) -> list[str]:
             # A sentence that gives a likelihood outranks one that only says what the picture looks like.
             is_top = re.search(r"(?i)(?<!other )\b(?:most likely|diagnosis is)", sentence)
             found = names + found if is_top else found + names
-    return found
+    return sorted(found, key=is_description)
+
+
+def is_description(name: str) -> bool:
+    return bool(_DESCRIPTION.search(name))
 
 
 def _is_name(name: str) -> bool:
