@@ -18,7 +18,7 @@ with tempfile.TemporaryDirectory() as folder, Chat() as chat:
     settings = {"FAKE_API_KEY": "none", "FAKE_BASE_URL": f"{chat.url}/v1", "REXWILD_CACHE": f"{folder}/cache"}
 
     def run(program, *arguments):
-        environment = {**os.environ, **settings, "INSPECT_DISPLAY": "none"}
+        environment = {**os.environ, **settings, "INSPECT_DISPLAY": "none", "INSPECT_CACHE_DIR": folder}
         return subprocess.check_output(
             [programs / program, *arguments], cwd=folder, env=environment, text=True
         )
@@ -32,8 +32,17 @@ with tempfile.TemporaryDirectory() as folder, Chat() as chat:
         return log
 
     assert "are ready" in run("rexwild", "fetch", "demo")
-    run("pip", "install", "--quiet", "openai")
+    subprocess.run([programs / "pip", "install", "--quiet", "openai"], check=True)
     log = evaluate("mcq", "--solver", "rexwild/ask")
     run("inspect", "score", log, "--scorer", "rexwild/chosen_option", "--action", "overwrite", "--overwrite")
     assert len(chat.requests) == 16
+    evaluate("stress", "--limit", "1")
+    evaluate(
+        "interview",
+        "--limit",
+        "1",
+        *(f"--model-role={role}=openai-api/fake/{role}" for role in ("patient", "grader")),
+    )
+    assert "mcq on demo" in run("rexwild", "report", "mcq", "stress", "interview")
+    assert run("rexwild", "serve", "--dry-run").startswith("vllm serve")
 print("The wheel works.")

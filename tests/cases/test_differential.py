@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from rexwild_inspect.cases.concordance import concordant, read_relation
 from rexwild_inspect.cases.differential import read_differential
-from rexwild_inspect.cases.interview import asks_for_photos, concludes
+from rexwild_inspect.cases.interview import asks_for_photos, concludes, names
 from rexwild_inspect.cases.note import read_unsupported, sections_present, statements
 
 THREE = ["Psoriasis", "Tinea corporis", "Eczema"]
@@ -53,7 +53,7 @@ def test_every_shape_gives_the_same_names(reply):
 
 
 @pytest.mark.parametrize(
-    ("reply", "names"),
+    ("reply", "expected"),
     [
         ("1. Basal or squamous cell carcinoma", ["Basal cell carcinoma", "squamous cell carcinoma"]),
         ("1. Hand, foot, and mouth disease", ["Hand, foot, and mouth disease"]),
@@ -70,8 +70,8 @@ def test_every_shape_gives_the_same_names(reply):
         ("1. Does it itch?\n2. For how long?", []),
     ],
 )
-def test_other_replies(reply, names):
-    assert read_differential(reply) == names
+def test_other_replies(reply, expected):
+    assert read_differential(reply) == expected
 
 
 @given(
@@ -80,9 +80,9 @@ def test_other_replies(reply, names):
     )
 )
 def test_any_reply_gives_at_most_five_single_line_names(pieces):
-    names = read_differential("".join(pieces))
-    assert len(names) <= 5
-    assert all(name.strip() and "\n" not in name for name in names)
+    found = read_differential("".join(pieces))
+    assert len(found) <= 5
+    assert all(name.strip() and "\n" not in name for name in found)
 
 
 @pytest.mark.parametrize(
@@ -147,3 +147,19 @@ def test_levels_are_cumulative_and_a_failure_is_never_a_miss():
     assert found == [[False, False, False, True], [False, False, True, True], [False, True, True, True]]
     assert [concordant(["different", None, "same"], 3, top) for top in (1, 2, 3)] == [False, None, True]
     assert concordant([], 3, 5) is False
+
+
+@pytest.mark.parametrize(
+    ("diagnosis", "text", "named"),
+    [
+        ("Warts", "I have a wart.", True),
+        ("Abscess", "Two abscesses.", True),
+        ("Basal cell carcinoma (BCC)", "My GP said BCC", True),
+        ("Bowen's disease", "bowens disease", True),
+        ("Basal cell carcinoma", "a basal-cell carcinoma", True),
+        ("Eczema (hand)", "It is on my hand.", False),
+        ("Acne", "I went to Hacney.", False),
+    ],
+)
+def test_naming_a_diagnosis(diagnosis, text, named):
+    assert names(text, [diagnosis]) == named

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rexwild_inspect.cases.differential import comparable, read_differential
+from rexwild_inspect.cases.differential import read_differential
 from rexwild_inspect.cases.sections import NOTE_SECTIONS, sections
 from rexwild_inspect.questions.thinking import without_thinking
 
@@ -60,9 +60,17 @@ def concludes(reply: str) -> bool:
 
 
 def names(text: str, diagnoses: Sequence[str]) -> bool:
-    """Whether the text holds one of these names as whole words, singular or plural."""
-    wanted = (re.escape(comparable(re.sub(r" ?\(.*?\)", "", name)) or name) for name in diagnoses)
-    return bool(re.search(rf"(?<!\w)(?:{'|'.join(wanted)})(?:e?s)?(?!\w)", comparable(text)))
+    """Whether the text holds one of these names, or the abbreviation in its brackets, as whole words."""
+    # Other text in brackets, such as "(left arm)", is no name.
+    short = [alias for name in diagnoses for alias in re.findall(r"\(([A-Z]{2,6})\)", name)]
+    aliases = map(_stems, [*(re.sub(r"\(.*?\)", "", name) for name in diagnoses), *short])
+    return any(f" {alias} " in f" {_stems(text)} " for alias in aliases if alias)
+
+
+def _stems(text: str) -> str:
+    """Without punctuation, possessives and plural endings."""
+    words = re.findall(r"\w+", re.sub(r"['’]", "", text.casefold()))
+    return " ".join(re.sub(r"(?<=\w{3})(?:e?s|e)+$", "", word) for word in words)
 
 
 def patient_named_it_first(turns: Sequence[Turn], diagnoses: Sequence[str]) -> bool:
