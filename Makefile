@@ -10,7 +10,7 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[local,dev]" $(PIP_ARGS)
+	$(BIN)/python -m pip install --quiet --editable ".[local,study,dev]" $(PIP_ARGS)
 	touch $@
 
 test: install

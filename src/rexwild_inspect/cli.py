@@ -8,10 +8,11 @@ from rexwild_inspect.commands.estimate import estimate
 from rexwild_inspect.commands.fetch import fetch
 from rexwild_inspect.commands.report import report
 from rexwild_inspect.commands.serve import serve
+from rexwild_inspect.commands.study import study
 from rexwild_inspect.commands.subset import subset
 
 
-@click.group(commands=[check, config, estimate, fetch, report, serve, subset])
+@click.group(commands=[check, config, estimate, fetch, report, serve, study, subset])
 @click.version_option(package_name="rexwild")
 def main() -> None:
     """Tools around the rexwild tasks. Run the tasks with `inspect eval rexwild/mcq --model ...`."""

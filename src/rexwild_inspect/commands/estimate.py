@@ -2,33 +2,25 @@
 
 import click
 
+from rexwild_inspect import arguments
+from rexwild_inspect.commands import task_arguments
+
 TASKS = ("mcq", "visual_required", "stress", "image_only", "interview", "judge_check", "profile")
 
 
 @click.command()
 @click.argument("task")
-@click.option(
-    "-T", "settings", multiple=True, metavar="NAME=VALUE", help="A task argument, as for `inspect eval`."
-)
+@task_arguments.option
 @click.option("--limit", type=click.IntRange(1), help="Only the first samples.")
 @click.option("--epochs", type=click.IntRange(1), default=1)
 def estimate(task: str, settings: tuple[str, ...], limit: int | None, epochs: int) -> None:
     """Count a task's calls, images and input tokens, without calling a model or fetching a photograph."""
-    import inspect
-    from importlib import import_module
-
-    from rexwild_inspect import arguments
     from rexwild_inspect.tasks.estimates import IMAGE_TOKENS, estimated
 
     name = arguments.one_of("TASK", task.removeprefix("rexwild/"), TASKS)
-    make = getattr(import_module(f"rexwild_inspect.tasks.{name}"), name)
-    defaults = {name: each.default for name, each in inspect.signature(make).parameters.items()}
-    given = {}
-    for setting in settings:
-        key, _, value = setting.partition("=")
-        given[arguments.one_of("-T", key, defaults)] = None if value == "null" else value
+    costs = estimated(name, *task_arguments.made_task(name, settings), limit)
     click.echo(f"{'':10}{'calls':>20}{'images':>20}{'input tokens':>28}")
-    for role, (least, most) in estimated(name, make(**given), defaults | given, limit).items():
+    for role, (least, most) in costs.items():
         tokens = (
             cost.text_tokens + cost.images * each
             for cost, each in zip((least, most), IMAGE_TOKENS, strict=True)

@@ -23,7 +23,8 @@ def report(logs: tuple[str, ...], output: Path, photographs: bool) -> None:
     from rexwild_inspect.report.runs import read_runs
     from rexwild_inspect.report.tables import all_tables
 
-    boards = boards_of(read_runs(logs))
-    tables = all_tables(boards)
+    runs = read_runs(logs)
+    boards = boards_of(runs)
+    tables = all_tables(boards, runs)
     page = write_report(output, boards, tables, photographs)
     click.echo("\n".join([*leaderboard(boards, tables), f"Open {page}"]))

@@ -25,7 +25,7 @@ def subset(logs: tuple[str, ...], output: TextIO) -> None:
     from rexwild_inspect.sources.id_lists import id_list_text
     from rexwild_inspect.stats.accuracy import shares
 
-    runs = [run for run in read_runs(logs) if run.blind_answers]
+    runs = [run for run in read_runs(logs) if run.blind_answers and not run.is_person]
     if not runs:
         raise InputError(
             "None of these logs has answers without the photograph. Run rexwild/visual_required."

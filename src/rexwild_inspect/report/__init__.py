@@ -17,4 +17,4 @@ def report_tables(logs: str | PathLike[str] | Iterable[str | PathLike[str]]) -> 
     from rexwild_inspect.report.tables import all_tables
 
     runs = read_runs([logs] if isinstance(logs, str | PathLike) else logs)
-    return {name: DataFrame(rows) for name, rows in all_tables(boards_of(runs)).items()}
+    return {name: DataFrame(rows) for name, rows in all_tables(boards_of(runs), runs).items()}

@@ -23,7 +23,7 @@ _NOT_SETTINGS = (
     "mirror_exclude",
 )
 _USUAL_SOLVERS = {
-    "mcq": (["shuffle_options", "perspective", "ask"], ["perspective", "ask"]),
+    "mcq": (["put_question"],),
     "visual_required": (["ask_conditions"],),
     "stress": (["ask_conditions"],),
     "image_only": (["diagnose"],),
@@ -101,7 +101,7 @@ def _numbered(names: Iterable[str]) -> list[str]:
 
 def boards_of(runs: Sequence[Run]) -> list[Board]:
     grouped: dict[object, list[Run]] = defaultdict(list)
-    for run in sorted(runs, key=lambda run: run.header.eval.created):
+    for run in sorted((run for run in runs if not run.is_person), key=lambda run: run.header.eval.created):
         grouped[run.task, run.fingerprint, run.material, described(settings_of(run))].append(run)
     order = ("mcq", "visual_required", "stress", "image_only", "interview", "judge_check", "profile")
     groups = sorted(

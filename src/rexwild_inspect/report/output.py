@@ -91,3 +91,7 @@ def leaderboard(boards: Sequence[Board], tables: Mapping[str, Table]) -> Iterato
         for line in [board.name, *lines, ""] if lines else ():
             # A name could hold a terminal's control codes.
             yield "".join(filter(str.isprintable, line))
+    for row in tables.get("clinicians", ()):
+        if row["group"] == "All" and "model" not in row:
+            line = f"{row['board']}: {row['clinicians']:.1%}, the mean of {row['participants']} participants"
+            yield "".join(filter(str.isprintable, line))

@@ -61,6 +61,10 @@ class Page:
             ]
             sections = self._sections(f"{number}-{board.first.task}", {**own, "profile": []})
             parts.append({"title": board.name, "warnings": warnings, "sections": sections})
+        for name in "clinicians", "label_agreement":
+            for title in dict.fromkeys(row["board"] for row in tables.get(name, ())):
+                own = {name: [row for row in tables[name] if row["board"] == title]}
+                parts.append({"title": title, "sections": self._sections(str(len(parts) + 1), own)})
         # Profiles are for comparing question sets, so they share one chart.
         if profiles := self._sections("all", {"profile": tables.get("profile", [])}):
             parts.append({"title": "Question sets", "sections": profiles})
@@ -81,7 +85,9 @@ class Page:
             section["columns"] = [
                 {
                     "heading": heading,
-                    "is_number": not isinstance(rows[0].get(_FIELD.findall(pattern)[0][0]), str),
+                    "is_number": not any(
+                        isinstance(row.get(_FIELD.findall(pattern)[0][0]), str) for row in rows
+                    ),
                 }
                 for heading, pattern in columns
             ]

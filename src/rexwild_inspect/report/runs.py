@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 QUESTION_TASKS = ("mcq", "visual_required", "stress")
 CASE_TASKS = ("image_only", "interview")
-_OTHER_SCORERS = ("encounter", "judge_agreement", "demands", "error_types", "reasoning_audit")
+_OTHER_SCORERS = ("encounter", "judge_agreement", "demands", "error_types", "reasoning_audit", "labels")
 
 
 class Asked(NamedTuple):
@@ -80,17 +80,23 @@ class Run:
     def revision(self) -> str | None:
         return (self.header.eval.dataset.location or "").rpartition("@")[2] or None
 
+    @property
+    def is_person(self) -> bool:
+        return "participant" in self.notes
+
+    @cached_property
+    def sample_ids(self) -> frozenset[str]:
+        return frozenset(map(str, self.header.eval.dataset.sample_ids or ()))
+
     @cached_property
     def material(self) -> str:
         """Differs where the items do, or local photographs, substitutes or a template behind them."""
-        return digest(sorted(map(str, self.header.eval.dataset.sample_ids or ())))[:6]
+        return digest(sorted(self.sample_ids))[:6]
 
     @cached_property
     def planned(self) -> frozenset[str]:
         """The items that it set out to ask, without their samples' suffixes."""
-        return frozenset(
-            str(sample).partition("-")[0] for sample in self.header.eval.dataset.sample_ids or ()
-        )
+        return frozenset(sample.partition("-")[0] for sample in self.sample_ids)
 
     @property
     def finished(self) -> bool:

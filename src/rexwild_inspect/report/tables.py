@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rexwild_inspect.report import case_tables, comparisons, methods, question_tables
+from rexwild_inspect.report import case_tables, clinicians, comparisons, methods, question_tables
 from rexwild_inspect.report.boards import Board
+from rexwild_inspect.report.runs import Run
 
 Table = list[dict[str, Any]]
 
@@ -30,7 +31,7 @@ _FOR_EACH_BOARD = (
 )
 
 
-def all_tables(boards: Sequence[Board]) -> dict[str, Table]:
+def all_tables(boards: Sequence[Board], runs: Sequence[Run]) -> dict[str, Table]:
     """Only those that the logs support. Every row names its board."""
     tables = {
         rows.__name__: [{"board": board.name, **row} for board in boards for row in rows(board)]
@@ -39,4 +40,7 @@ def all_tables(boards: Sequence[Board]) -> dict[str, Table]:
     tables |= {
         rows.__name__: list(rows(boards)) for rows in (comparisons.reasoning, comparisons.interview_gain)
     }
+    people = [run for run in runs if run.is_person]
+    tables["clinicians"] = list(clinicians.clinicians(boards, people))
+    tables["label_agreement"] = list(clinicians.label_agreement(people))
     return {name: rows for name, rows in tables.items() if rows}

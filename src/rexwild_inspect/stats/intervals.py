@@ -64,6 +64,16 @@ def clustered_difference(items: Sequence[Observation], alpha: float = 0.05) -> I
     return Interval(max(-1.0, mean(items) - margin), min(1.0, mean(items) + margin))
 
 
+def across_people(means: Sequence[float], least: float, most: float) -> Interval:
+    """A t interval for the mean of participants' means. Without any spread among them it says nothing."""
+    from statsmodels.stats.weightstats import DescrStatsW
+
+    if len(set(means)) < 2:
+        return Interval(least, most)
+    lower, upper = DescrStatsW(means).tconfint_mean()
+    return Interval(max(least, float(lower)), min(most, float(upper)))
+
+
 def difference_p_value(items: Sequence[Observation]) -> float:
     """Two-sided, by the same test that gives the interval."""
     from scipy import stats

@@ -10,9 +10,7 @@ from rexwild_inspect.photos.photo import MAX_EDGE
 from rexwild_inspect.questions.conditions import condition
 from rexwild_inspect.questions.perturbations.pool import Draw
 from rexwild_inspect.scorers.chosen_option import chosen_option
-from rexwild_inspect.solvers.ask import ask
-from rexwild_inspect.solvers.perspective import perspective as declare_perspective
-from rexwild_inspect.solvers.shuffle import shuffle_options
+from rexwild_inspect.solvers.put_question import put_question
 from rexwild_inspect.tasks.assembly import assemble
 from rexwild_inspect.tasks.question_choice import choose
 
@@ -53,8 +51,7 @@ def mcq(
     """
     changed = condition(perturb or "original", "perturb")
     shuffles = arguments.flag("shuffle", shuffle) and not (perturb and changed.sets_order)
-    solver = [shuffle_options(seed)] if shuffles else []
-    solver += [declare_perspective(perspective), ask(arguments.place(template), reasoning)]
+    solver = put_question(shuffles, seed, perspective, arguments.place(template), reasoning)
     chosen = choose(dataset, images, topics, subset, template, max_edge, pairs, mirror_exclude)
     seed = arguments.whole_number("seed", seed)
     planned = [(q, changed.trials(q.trial(), Draw(q, chosen.pool, seed))) for q in chosen.questions]

@@ -1,0 +1,112 @@
+"""The tables of a study's participants: beside models on the same items, and beside a model's labels."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+
+from rexwild_inspect.cases.concordance import LEVELS
+from rexwild_inspect.questions.reviews import ERROR_TYPES
+from rexwild_inspect.report.boards import Board, described, differing, settings_of
+from rexwild_inspect.report.question_tables import Rows
+from rexwild_inspect.report.runs import Run
+from rexwild_inspect.sources.tables import same_word
+from rexwild_inspect.stats.agreement import agreement
+from rexwild_inspect.stats.intervals import across_people
+
+Marks = dict[str, float]
+"""One participant's result on each of some items."""
+
+
+def _groups(people: Sequence[Run]) -> dict[str, list[tuple[Run, Marks]]]:
+    groups: dict[str, list[tuple[Run, Marks]]] = defaultdict(list)
+    for run in people:
+        role, own = run.notes["participant"]["role"], run.notes["participant"]["specialty"]
+        marks = {each.item: each.value for each in run.items}
+        fields = {a.item: a.topic for a in run.answers} | {
+            c.item: c.groups.get("specialty") for c in run.cases
+        }
+        specialties = {same_word(name.strip()) for name in own.split(";")}
+        inside = {item: same_word(field) in specialties for item, field in fields.items() if field and own}
+        found = {"All": marks, f"Role: {same_word(role)}": marks if role else {}}
+        for name, wanted in ("In their specialty", True), ("Outside their specialty", False):
+            found[name] = {item: mark for item, mark in marks.items() if inside.get(item) == wanted}
+        for name, some in found.items():
+            if some:
+                groups[name].append((run, some))
+    return dict(sorted(groups.items()))
+
+
+def clinicians(boards: Sequence[Board], people: Sequence[Run]) -> Rows:
+    """Each participant counts once. A model is averaged over each participant's items in the same way."""
+    studies: dict[tuple[str, ...], list[Run]] = defaultdict(list)
+    for run in (run for run in people if run.task != "labels" and run.items):
+        studies[run.task, run.fingerprint, described(settings_of(run))].append(run)
+    marks = differing(
+        [{"data": runs[0].fingerprint[:6], **settings_of(runs[0])} for runs in studies.values()]
+    )
+    for (key, runs), mark in zip(studies.items(), marks, strict=True):
+        name = f"Clinicians: {runs[0].task} on {runs[0].data_name}" + f" ({described(mark)})" * bool(mark)
+        alike = [b for b in boards if (b.first.task, b.first.fingerprint, described(b.settings)) == key]
+        models = {
+            f"{label}{f', {b.name}' * (len(alike) > 1)}": run
+            for b in alike
+            for label, run in b.finished.items()
+        }
+        for group, members in _groups(runs).items():
+            yield {"board": name, "group": group, **_figures([some for _, some in members])}
+            for label, model in models.items():
+                if against := _against(members, model):
+                    yield {"board": name, "group": group, "model": label, **against}
+
+
+def _figures(members: Sequence[Marks]) -> dict[str, float]:
+    means = [fmean(marks.values()) for marks in members]
+    bounds = across_people(means, 0, 1)._asdict()
+    return {
+        "clinicians": fmean(means),
+        **bounds,
+        "participants": len(members),
+        "answers": sum(map(len, members)),
+    }
+
+
+def _against(members: Sequence[tuple[Run, Marks]], model: Run) -> dict[str, float]:
+    theirs = {each.item: each.value for each in model.items}
+    shared = []
+    for run, marks in members:
+        # The same sample ids mean the same photographs and wording too.
+        same = {sample.partition("-")[0] for sample in run.sample_ids & model.sample_ids} & theirs.keys()
+        if common := {item: mark for item, mark in marks.items() if item in same}:
+            shared.append(common)
+    if not shared:
+        return {}
+    leads = [fmean(theirs[item] - mark for item, mark in marks.items()) for marks in shared]
+    lower, upper = across_people(leads, -1, 1)
+    on_theirs = fmean(fmean(theirs[item] for item in marks) for marks in shared)
+    return {
+        **_figures(shared),
+        "model_accuracy": on_theirs,
+        "lead": fmean(leads),
+        "lead_lower": lower,
+        "lead_upper": upper,
+    }
+
+
+def label_agreement(people: Sequence[Run]) -> Rows:
+    """Each rater against the model, with the rater taken as the truth."""
+    for run in (run for run in people if run.task == "labels"):
+        tests = (
+            {name: (name,) for name in ERROR_TYPES}
+            if run.data_name == "error_types"
+            else {f"Level {n}": r for n, r in LEVELS.items()}
+        )
+        for (_, grader), scores in run.other.items():
+            facts = [score.metadata or {} for _, score in scores]
+            for label, counted in tests.items():
+                verdicts = [
+                    (any(x in counted for x in f["labels"]), any(x in counted for x in f["model_labels"]))
+                    for f in facts
+                ]
+                who = {"rater": run.model.removeprefix("none/"), "model_labelled_by": grader, "label": label}
+                share = fmean(truth for truth, _ in verdicts)
+                yield {"board": f"Clinicians: {run.data_name}", **who, "share": share, **agreement(verdicts)}

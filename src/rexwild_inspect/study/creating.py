@@ -1,0 +1,40 @@
+"""Make a study's folder, whole or not at all."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from inspect_ai import Task
+
+from rexwild_inspect.errors import InputError
+from rexwild_inspect.study.database import write_database
+from rexwild_inspect.study.label_items import error_items, pair_items
+from rexwild_inspect.study.task_items import task_items
+
+
+def create_study(folder: Path, kind: str, source: Task | str, limit: int | None, patient: str | None) -> int:
+    """`source` is a task, or a log to label. Returns the number of items."""
+    if folder.exists() and any(folder.iterdir()):
+        raise InputError(f"{folder} is not empty. Name a new folder.")
+    folder.absolute().parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.absolute().parent) as scratch:
+        draft, arguments = Path(scratch, "study"), dict[str, Any]()
+        # It holds keys and photographs.
+        draft.mkdir(mode=0o700)
+        if isinstance(source, Task):
+            arguments, items = task_items(draft, source, limit)
+        else:
+            items = error_items(draft, source, limit) if kind == "error_types" else pair_items(source, limit)
+        if not items:
+            raise InputError(f"{source} holds nothing to label.")
+        turns = int(arguments["max_turns"]) if arguments.get("history") == "asked" else 0
+        if turns and not patient:
+            raise InputError("An interview needs a model as its patient. Add: --patient PROVIDER/MODEL")
+        persona = str(arguments.get("persona")).lower()
+        write_database(
+            draft, {"kind": kind, "patient": patient, "max_turns": turns, "persona": persona}, items
+        )
+        if folder.exists():
+            folder.rmdir()
+        draft.rename(folder)
+    return len(items)

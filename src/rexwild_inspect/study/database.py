@@ -1,0 +1,167 @@
+"""A study's folder: its database, its photographs, and the blank log that exports start from."""
+
+import hashlib
+import json
+import secrets
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from rexwild_inspect.cache import digest
+from rexwild_inspect.cases.interview import Turn
+from rexwild_inspect.errors import InputError
+
+FORMAT = 1
+_SCHEMA = f"""
+PRAGMA journal_mode = WAL;
+CREATE TABLE study (settings TEXT NOT NULL);
+CREATE TABLE items (id TEXT PRIMARY KEY, shown TEXT NOT NULL, hidden TEXT NOT NULL);
+CREATE TABLE participants (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE, pseudonym TEXT NOT NULL UNIQUE,
+    role TEXT NOT NULL, specialty TEXT NOT NULL, link_hash TEXT NOT NULL UNIQUE
+);
+CREATE TABLE answers (
+    participant INTEGER, item TEXT, answer TEXT NOT NULL, given_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    PRIMARY KEY (participant, item)
+);
+CREATE TABLE turns (
+    participant INTEGER, item TEXT, number INTEGER, question TEXT NOT NULL, reply TEXT, sent_photos INTEGER,
+    PRIMARY KEY (participant, item, number)
+);
+PRAGMA user_version = {FORMAT};
+"""
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    shown: dict[str, Any]
+    """All that a page is given."""
+    hidden: dict[str, Any]
+    """For the patient and for exports."""
+
+
+@dataclass(frozen=True)
+class Participant:
+    id: int
+    pseudonym: str
+    role: str
+    specialty: str
+
+
+def _hashed(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def keep_photo(folder: Path, content: bytes) -> str:
+    """Returns its name within the study."""
+    name = hashlib.sha256(content).hexdigest()
+    (folder / "photographs").mkdir(exist_ok=True)
+    (folder / "photographs" / name).write_bytes(content)
+    return name
+
+
+def write_database(folder: Path, settings: dict[str, Any], items: Sequence[Item]) -> None:
+    with closing(sqlite3.connect(folder / "study.sqlite")) as database, database:
+        database.executescript(_SCHEMA)
+        database.execute(
+            "INSERT INTO study VALUES (?)", [json.dumps({**settings, "id": secrets.token_hex(8)})]
+        )
+        rows = [(item.id, json.dumps(item.shown), json.dumps(item.hidden)) for item in items]
+        database.executemany("INSERT INTO items VALUES (?, ?, ?)", rows)
+
+
+class Study:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        if not (folder / "study.sqlite").is_file():
+            raise InputError(f"{folder} is not a study. Make one with `rexwild study create`.")
+        if (found := self._rows("PRAGMA user_version")[0][0]) != FORMAT:
+            raise InputError(
+                f"{folder} has format {found}, and this rexwild reads {FORMAT}. Upgrade rexwild."
+            )
+        self.settings: dict[str, Any] = json.loads(self._rows("SELECT settings FROM study")[0][0])
+        self._orders: dict[int, list[Item]] = {}
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        """When this ends, the change is on the disk."""
+        with closing(sqlite3.connect(self.folder / "study.sqlite", timeout=30)) as database:
+            database.execute("PRAGMA synchronous = FULL")
+            with database:
+                yield database
+
+    def _rows(self, sql: str, *values: object) -> list[Any]:
+        with self._transaction() as database:
+            return database.execute(sql, values).fetchall()
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return [
+            Item(name, json.loads(shown), json.loads(hidden))
+            for name, shown, hidden in self._rows("SELECT * FROM items")
+        ]
+
+    def items_of(self, who: Participant) -> list[Item]:
+        """In an order of their own, so that people who stop early don't all leave out the same items."""
+        if who.id not in self._orders:
+            self._orders[who.id] = sorted(self.items, key=lambda item: digest(who.pseudonym, item.id))
+        return self._orders[who.id]
+
+    def photo(self, name: str) -> bytes:
+        return (self.folder / "photographs" / name).read_bytes()
+
+    def invite(self, name: str, role: str | None, specialty: str | None) -> tuple[str, Participant]:
+        """Returns their link's secret. Inviting a name again replaces its link, and keeps its answers."""
+        token = secrets.token_urlsafe(24)
+        self._rows(
+            "INSERT INTO participants VALUES (NULL, ?1, ?2, coalesce(?3, ''), coalesce(?4, ''), ?5) "
+            "ON CONFLICT (name) "
+            "DO UPDATE SET link_hash = ?5, role = coalesce(?3, role), specialty = coalesce(?4, specialty)",
+            *(name, f"clinician-{secrets.token_hex(4)}", role, specialty, _hashed(token)),
+        )
+        [who] = self.participants(token)
+        return token, who
+
+    def participants(self, token: str | None = None) -> list[Participant]:
+        """Everyone, or whoever has this link."""
+        sql = "SELECT id, pseudonym, role, specialty FROM participants"
+        rows = self._rows(sql) if token is None else self._rows(f"{sql} WHERE link_hash = ?", _hashed(token))
+        return [Participant(*row) for row in rows]
+
+    def answers(self, who: Participant) -> dict[str, Any]:
+        rows = self._rows("SELECT item, answer FROM answers WHERE participant = ?", who.id)
+        return {item: json.loads(answer) for item, answer in rows}
+
+    def save_answer(self, who: Participant, item: Item, answer: object) -> bool:
+        """The first answer stands. Returns whether that is this one, or its like."""
+        self._rows(
+            "INSERT OR IGNORE INTO answers (participant, item, answer) VALUES (?, ?, ?)",
+            who.id,
+            item.id,
+            json.dumps(answer),
+        )
+        [(saved,)] = self._rows(
+            "SELECT answer FROM answers WHERE participant = ? AND item = ?", who.id, item.id
+        )
+        return bool(json.loads(saved) == answer)
+
+    def conversation(self, who: Participant, item_id: str) -> tuple[list[Turn], str | None]:
+        """The finished turns, and any question that still waits for its reply."""
+        sql = "SELECT question, reply, sent_photos FROM turns WHERE participant=? AND item=? ORDER BY number"
+        rows = self._rows(sql, who.id, item_id)
+        turns = [Turn(question, reply, bool(sent)) for question, reply, sent in rows if reply is not None]
+        return turns, rows[-1][0] if len(rows) > len(turns) else None
+
+    def save_question(self, who: Participant, item: Item, number: int, question: str) -> None:
+        self._rows(
+            "INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?, NULL, NULL)", who.id, item.id, number, question
+        )
+
+    def save_reply(self, who: Participant, item: Item, number: int, turn: Turn) -> None:
+        sql = "UPDATE turns SET reply = ?, sent_photos = ? WHERE (participant, item, number) = (?, ?, ?)"
+        self._rows(sql, turn.answer, turn.sent_photos, who.id, item.id, number)

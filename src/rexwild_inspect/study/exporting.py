@@ -1,0 +1,116 @@
+"""Write each participant's answers as an ordinary Inspect log."""
+
+import json
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import inspect_ai
+from inspect_ai.log import EvalLog, EvalSample, EvalStats, read_eval_log, write_eval_log
+from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageUser, ModelConfig, ModelOutput
+
+from rexwild_inspect.cache import digest
+from rexwild_inspect.cases.concordance import LEVELS
+from rexwild_inspect.dialogue.case_samples import MADE_TO_CONCLUDE, TURNS
+from rexwild_inspect.questions.question import LETTERS
+from rexwild_inspect.scorers.chosen_option import chosen_option
+from rexwild_inspect.scorers.concordance import concordance
+from rexwild_inspect.scorers.encounter import encounter
+from rexwild_inspect.scorers.judge_failures import judge_failures
+from rexwild_inspect.study.database import Participant, Study
+from rexwild_inspect.study.label_logs import label_log
+from rexwild_inspect.study.task_items import BLANK_LOG
+
+
+def export(study: Study, grader: str | None) -> Iterator[str]:
+    """Yields a line about each file. A later export replaces an earlier one."""
+    kind, folder = study.settings["kind"], study.folder / "logs"
+    is_task = (study.folder / BLANK_LOG).exists()
+    blank = read_eval_log(study.folder / BLANK_LOG, resolve_attachments=True) if is_task else None
+    for who in study.participants():
+        if not (answers := study.answers(who)):
+            continue
+        log = _task_log(study, who, answers, blank, grader) if blank else label_log(study, who, answers)
+        # The same task id makes the report count a participant once, however many exports it is given.
+        log.eval.task_id, log.eval.eval_id = (
+            digest(study.settings["id"], who.pseudonym)[:22],
+            uuid.uuid4().hex,
+        )
+        log.eval.created = datetime.now(UTC).isoformat()
+        log.eval.metadata = {
+            **(log.eval.metadata or {}),
+            "participant": {"role": who.role, "specialty": who.specialty},
+        }
+        path = folder / f"{who.pseudonym}.eval"
+        write_eval_log(log, path)
+        yield f"{path}: {len(answers)} of {len(study.items)} answered"
+    if kind == "diagnosis_pairs":
+        yield _rated_pairs(study, study.folder / "pairs.jsonl")
+    if kind in ("image_only", "interview") and not grader:
+        yield "These logs are not judged yet. Export with --grader MODEL, or use `inspect score`."
+
+
+def _task_log(
+    study: Study, who: Participant, answers: dict[str, Any], blank: EvalLog, grader: str | None
+) -> EvalLog:
+    kind, spec = study.settings["kind"], blank.eval.model_copy(deep=True)
+    samples = [
+        _sample(study, who, each, answers[str(each.id)]) for each in blank.samples or () if each.id in answers
+    ]
+    roles = {"patient": study.settings["patient"], "grader": grader}
+    spec.model, spec.model_args = f"none/{who.pseudonym}", {}
+    spec.model_roles = {role: ModelConfig(model=name) for role, name in roles.items() if name}
+    spec.dataset.sample_ids = [str(sample.id) for sample in samples]
+    log = EvalLog(status="success", eval=spec, plan=blank.plan, stats=EvalStats(), samples=samples)
+    if kind != "mcq" and not grader:
+        return log
+    scorers = [chosen_option()] if kind == "mcq" else [concordance(), judge_failures()]
+    scorers += [encounter()] if kind == "interview" else []
+    judges = {"grader": grader} if grader else {}
+    return inspect_ai.score(log, scorers, model_roles=judges, action="overwrite", display="none", copy=False)
+
+
+def _sample(study: Study, who: Participant, blank: EvalSample, answer: dict[str, Any]) -> EvalSample:
+    """The blank model's sample, with the participant's words in place of its reply."""
+    messages: list[ChatMessage] = list(blank.messages[:-1])
+    store = dict(blank.store)
+    if "option" in answer:
+        reply = f"{{{LETTERS[answer['option']]}}}"
+    else:
+        ranked = (f"{rank}. {name}" for rank, name in enumerate(answer["differential"], 1))
+        note = (f"\n{name.title()}: {text}" for name, text in answer["note"].items() if text)
+        reply = "\n".join(["Differential:", *ranked, *note])
+        turns, _ = study.conversation(who, str(blank.id))
+        for turn in turns:
+            messages += [ChatMessageAssistant(content=turn.question), ChatMessageUser(content=turn.answer)]
+        store |= {
+            TURNS: [asdict(turn) for turn in turns],
+            MADE_TO_CONCLUDE: len(turns) == study.settings["max_turns"] > 0,
+        }
+    output = ModelOutput.from_content(f"none/{who.pseudonym}", reply)
+    given = {name: getattr(blank, name) for name in ("id", "epoch", "input", "choices", "target", "metadata")}
+    return EvalSample(
+        **given, messages=[*messages, output.message], output=output, store=store, uuid=uuid.uuid4().hex
+    )
+
+
+def _rated_pairs(study: Study, path: Path) -> str:
+    """For `judge_check`: the raters' majority verdict at Level 3."""
+    votes: dict[str, list[bool]] = defaultdict(list)
+    for who in study.participants():
+        for item, answer in study.answers(who).items():
+            votes[item].append(answer["labels"][0] in LEVELS[3])
+    lines = [
+        json.dumps(
+            {name: item.shown[name] for name in ("reference", "candidate")}
+            | {"match": 2 * sum(cast) > len(cast)}
+        )
+        for item in study.items
+        if (cast := votes.get(item.id)) and 2 * sum(cast) != len(cast)
+    ]
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    return f"{path}: {len(lines)} pairs for judge_check; {len(votes) - len(lines)} tied and left out"

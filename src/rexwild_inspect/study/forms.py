@@ -1,0 +1,60 @@
+"""From a submitted form to the answer that is stored."""
+
+from collections.abc import Callable
+from typing import Any
+
+from starlette.datastructures import FormData
+
+from rexwild_inspect.cases.concordance import RELATIONS
+from rexwild_inspect.cases.sections import NOTE_SECTIONS
+from rexwild_inspect.questions.reviews import ERROR_TYPES
+from rexwild_inspect.study.database import Item
+
+LONGEST_TEXT = 5000
+
+
+class IncompleteError(ValueError):
+    """The message tells the participant what to add."""
+
+
+def texts(form: FormData, name: str) -> list[str]:
+    """On one line each, so that nothing typed can pass for a heading."""
+    found = [" ".join(value.split()) for value in form.getlist(name) if isinstance(value, str)]
+    if any(len(text) > LONGEST_TEXT for text in found):
+        raise IncompleteError(f"Keep each field under {LONGEST_TEXT:,} characters.")
+    return [text for text in found if text]
+
+
+def _one(form: FormData, allowed: list[str]) -> str:
+    if len(chosen := texts(form, "choice")) != 1 or chosen[0] not in allowed:
+        raise IncompleteError("Choose one.")
+    return chosen[0]
+
+
+def _option(form: FormData, item: Item) -> dict[str, Any]:
+    return {"option": int(_one(form, [str(place) for place in range(len(item.shown["options"]))]))}
+
+
+def _diagnosis(form: FormData, item: Item) -> dict[str, Any]:
+    if not (differential := texts(form, "diagnosis")[:5]):
+        raise IncompleteError("Give at least one diagnosis.")
+    return {
+        "differential": differential,
+        "note": {name: " ".join(texts(form, name)) for name in NOTE_SECTIONS},
+    }
+
+
+def _error_types(form: FormData, item: Item) -> dict[str, Any]:
+    chosen = set(texts(form, "choice"))
+    if chosen != {"none"} and not (chosen and chosen <= set(ERROR_TYPES)):
+        raise IncompleteError("Choose one or more types, or else that none fits.")
+    return {"labels": [name for name in ERROR_TYPES if name in chosen]}
+
+
+READERS: dict[str, Callable[[FormData, Item], dict[str, Any]]] = {
+    "mcq": _option,
+    "image_only": _diagnosis,
+    "interview": _diagnosis,
+    "error_types": _error_types,
+    "diagnosis_pairs": lambda form, item: {"labels": [_one(form, list(RELATIONS))]},
+}

@@ -1,0 +1,65 @@
+"""A labelling study's items, from a log that a model has labelled. Its labels stay hidden."""
+
+from pathlib import Path
+
+from inspect_ai.log import read_eval_log_sample, read_eval_log_sample_summaries
+
+from rexwild_inspect.cache import digest
+from rexwild_inspect.cases.concordance import plain_relation
+from rexwild_inspect.cases.differential import comparable
+from rexwild_inspect.dialogue.state import TRIALS
+from rexwild_inspect.errors import InputError
+from rexwild_inspect.study.database import Item
+from rexwild_inspect.study.task_items import logged_photos
+
+
+def _facts(log: str, scorer: str) -> list[tuple[str | int, int, list[str], dict[str, object]]]:
+    """Each sample's id, epoch and targets, with the metadata of its newest score from this scorer."""
+    try:
+        samples = read_eval_log_sample_summaries(log)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{log} can't be read as an Inspect log ({error}).") from None
+    found = []
+    for sample in sorted(samples, key=lambda sample: digest(sample.id, sample.epoch)):
+        scores = [score for name, score in (sample.scores or {}).items() if name.startswith(scorer)]
+        if scores and (facts := scores[-1].metadata):
+            targets = [sample.target] if isinstance(sample.target, str) else sample.target
+            found.append((sample.id, sample.epoch, targets, facts))
+    if not found:
+        raise InputError(
+            f"{log} has no {scorer} scores. Add them with: inspect score --scorer rexwild/{scorer}"
+        )
+    return found
+
+
+def error_items(folder: Path, log: str, limit: int | None) -> list[Item]:
+    items = []
+    for sample_id, epoch, _, facts in [
+        each for each in _facts(log, "error_types") if each[3]["labels"] is not None
+    ][:limit]:
+        sample = read_eval_log_sample(log, sample_id, epoch, resolve_attachments=True)
+        trial = sample.store[TRIALS][0]
+        shown = {
+            "text": sample.input,
+            "options": trial["options"],
+            "key": trial["key"],
+            "reply": sample.output.completion,
+        }
+        hidden = {"model_labels": facts["labels"], "grader": facts["grader"]}
+        items.append(Item(f"{sample_id}-{epoch}", {**shown, "photos": logged_photos(folder, sample)}, hidden))
+    return items
+
+
+def pair_items(log: str, limit: int | None) -> list[Item]:
+    """Each distinct pair of a reference and a first diagnosis that took a judge."""
+    items = {}
+    for _, _, (reference, *others), facts in _facts(log, "concordance"):
+        names, relations = facts["differential"], facts["relations"]
+        # With several accepted names, the log doesn't say which one the verdict is about.
+        if isinstance(names, list) and isinstance(relations, list) and names and relations[0] and not others:
+            pair = {"reference": comparable(reference), "candidate": comparable(names[0]), "photos": []}
+            if not plain_relation(reference, names[0]):
+                items[digest(pair)] = Item(
+                    digest(pair)[:12], pair, {"model_labels": relations[:1], "grader": facts["grader"]}
+                )
+    return list(items.values())[:limit]

@@ -1,0 +1,41 @@
+"""A participant's labels, beside the model's, as an Inspect log."""
+
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Any
+
+from inspect_ai.log import EvalConfig, EvalDataset, EvalLog, EvalSample, EvalSpec
+from inspect_ai.scorer import Score
+
+from rexwild_inspect.cache import digest
+from rexwild_inspect.study.database import Participant, Study
+
+
+def label_log(study: Study, who: Participant, answers: dict[str, Any]) -> EvalLog:
+    samples = []
+    for item in (item for item in study.items if item.id in answers):
+        labels = answers[item.id]["labels"]
+        facts = {
+            "labels": labels,
+            "model_labels": item.hidden["model_labels"],
+            "grader": item.hidden["grader"],
+        }
+        samples.append(
+            EvalSample(
+                id=item.id,
+                epoch=1,
+                input=item.shown.get("text") or f"{item.shown['reference']} / {item.shown['candidate']}",
+                target=f"Model-labelled: {', '.join(facts['model_labels']) or 'none'}",
+                scores={"labels": Score(value=", ".join(labels) or "none", metadata=facts)},
+            )
+        )
+    spec = EvalSpec(
+        created=datetime.now(UTC).isoformat(),
+        task="rexwild/labels",
+        task_version=f"1-{digest([item.id for item in study.items])[:12]}",
+        dataset=EvalDataset(name=study.settings["kind"], sample_ids=list(answers)),
+        model=f"none/{who.pseudonym}",
+        config=EvalConfig(),
+        metadata={"rexwild": version("rexwild")},
+    )
+    return EvalLog(status="success", eval=spec, samples=samples)

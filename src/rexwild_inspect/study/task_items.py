@@ -1,0 +1,77 @@
+"""A study's items from a task. The task itself is run, on a blank model, so people get what models get."""
+
+import base64
+from pathlib import Path
+from typing import Any
+
+import inspect_ai
+from inspect_ai.log import EvalSample, read_eval_log_samples
+from inspect_ai.model import ModelOutput, ModelUsage, get_model
+
+from rexwild_inspect.dialogue.images import images_in
+from rexwild_inspect.dialogue.samples import photos_in
+from rexwild_inspect.dialogue.state import TRIALS
+from rexwild_inspect.errors import InputError, raise_all
+from rexwild_inspect.prompts import phrases
+from rexwild_inspect.sources.photo_files import bytes_to_send
+from rexwild_inspect.study.database import Item, keep_photo
+
+BLANK_LOG = "blank.eval"
+
+
+def _blank_reply(*_: object) -> ModelOutput:
+    output = ModelOutput.from_content("blank", "Differential:\n1. Placeholder")
+    # Without this the mock model downloads a tokenizer.
+    output.usage = ModelUsage()
+    return output
+
+
+def logged_photos(folder: Path, sample: EvalSample) -> list[str]:
+    """From the log, or from where they came if the log was written without them."""
+    uris = [uri for message in sample.messages for uri in images_in(message)]
+    if all(uri.startswith("data:") for uri in uris):
+        return [keep_photo(folder, base64.b64decode(uri.partition(",")[2])) for uri in uris]
+    return [keep_photo(folder, bytes_to_send(photo)) for photo in photos_in(sample.metadata["photographs"])]
+
+
+def task_items(folder: Path, task: inspect_ai.Task, limit: int | None) -> tuple[dict[str, Any], list[Item]]:
+    """Returns the task's arguments too."""
+    blank = get_model("mockllm/blank", custom_outputs=_blank_reply)
+    roles = dict.fromkeys(("patient", "grader"), blank)
+    [log] = inspect_ai.eval(
+        task,
+        blank,
+        model_roles=roles,
+        limit=limit,
+        score=False,
+        log_dir=str(folder),
+        log_format="eval",
+        display="none",
+    )
+    Path(log.location).rename(folder / BLANK_LOG)
+    items, problems = [], []
+    for sample in read_eval_log_samples(
+        folder / BLANK_LOG, all_samples_required=False, resolve_attachments=True
+    ):
+        if sample.error:
+            problems.append(sample.error.message)
+        else:
+            items.append(_item(folder, sample))
+    raise_all("The study can't be made", list(dict.fromkeys(problems)))
+    if log.status != "success":
+        raise InputError("The study was not made: preparing its items was interrupted.")
+    return log.eval.task_args, items
+
+
+def _item(folder: Path, sample: EvalSample) -> Item:
+    shown: dict[str, Any] = {"text": sample.input, "photos": logged_photos(folder, sample)}
+    if sample.choices:
+        trial, *more = sample.store[TRIALS]
+        if more:
+            raise InputError("perturb: a study shows each question once, so it can't be circular.")
+        sides = phrases("perspective")[trial["perspective"]]
+        return Item(str(sample.id), {**shown, "options": trial["options"], "sides": sides}, {})
+    others = [
+        keep_photo(folder, bytes_to_send(photo)) for photo in photos_in(sample.metadata["other_photographs"])
+    ]
+    return Item(str(sample.id), shown, {"history": sample.metadata["history"], "other_photos": others})
