@@ -13,6 +13,7 @@ from rexwild_inspect.solvers.ask import ask
 from rexwild_inspect.solvers.conditions import perturb
 from rexwild_inspect.solvers.perspective import perspective
 from rexwild_inspect.solvers.shuffle import shuffle_options
+from rexwild_inspect.tasks.author import author
 from rexwild_inspect.tasks.image_only import image_only
 from rexwild_inspect.tasks.interview import interview
 from rexwild_inspect.tasks.judge_check import judge_check
@@ -25,6 +26,7 @@ __all__ = [
     "InputError",
     "Reading",
     "ask",
+    "author",
     "chosen_option",
     "concordance",
     "encounter",

@@ -5,6 +5,7 @@ import click
 from rexwild_inspect.commands.check import check
 from rexwild_inspect.commands.config import config
 from rexwild_inspect.commands.estimate import estimate
+from rexwild_inspect.commands.export import export
 from rexwild_inspect.commands.fetch import fetch
 from rexwild_inspect.commands.report import report
 from rexwild_inspect.commands.serve import serve
@@ -12,7 +13,7 @@ from rexwild_inspect.commands.study import study
 from rexwild_inspect.commands.subset import subset
 
 
-@click.group(commands=[check, config, estimate, fetch, report, serve, study, subset])
+@click.group(commands=[check, config, estimate, export, fetch, report, serve, study, subset])
 @click.version_option(package_name="rexwild")
 def main() -> None:
     """Tools around the rexwild tasks. Run the tasks with `inspect eval rexwild/mcq --model ...`."""

@@ -8,7 +8,10 @@ import click
 from rexwild_inspect.commands import task_arguments
 from rexwild_inspect.errors import InputError
 
-_TASKS, _LABELS = ("mcq", "image_only", "interview"), ("error_types", "diagnosis_pairs")
+_TASKS, _LABELS = (
+    ("mcq", "image_only", "interview"),
+    ("error_types", "diagnosis_pairs", "review", "final_review"),
+)
 _folder = click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 
 
@@ -23,7 +26,7 @@ def study() -> None:
 @click.option("--dataset", help="As -T dataset= for that task.")
 @task_arguments.option
 @click.option("--patient", metavar="MODEL", help="For an interview: the model that plays the patient.")
-@click.option("--log", help="For error_types and diagnosis_pairs: the scored log to label.")
+@click.option("--log", help="The log to label or review. For final_review, the first review's folder.")
 @click.option("--limit", type=click.IntRange(1), help="Only this many items.")
 def create(
     folder: Path,
@@ -39,7 +42,7 @@ def create(
 
     if (task in _LABELS) != bool(log) or (log and (dataset or settings)):
         raise InputError(
-            f"{' and '.join(_LABELS)} take their items from --log; the other tasks from --dataset and -T."
+            f"{', '.join(_LABELS)} take their items from --log; the other tasks from --dataset and -T."
         )
     source = (
         log or task_arguments.made_task(task, [*settings, *([f"dataset={dataset}"] if dataset else [])])[0]

@@ -21,7 +21,7 @@ from inspect_ai.model import (
 from inspect_ai.util import LimitExceededError, warn_once
 
 from rexwild_inspect.cases.concordance import judge_query, plain_relation, read_relation
-from rexwild_inspect.dialogue.calls import call
+from rexwild_inspect.dialogue.calls import SHORT_REPLY, call
 from rexwild_inspect.prompts import Query, phrases
 
 logger = logging.getLogger(__name__)
@@ -41,7 +41,11 @@ _pending: dict[Any, _Pending] = {}
 
 
 async def consult(
-    grader: Model, question: Query, read: Callable[[str], T | None], images: Sequence[str] = ()
+    grader: Model,
+    question: Query,
+    read: Callable[[str], T | None],
+    images: Sequence[str] = (),
+    max_tokens: int = SHORT_REPLY,
 ) -> T | None:
     """What `read` makes of the grader's reply, or None if it never gives a readable one."""
     key = (str(grader), question, *images)
@@ -50,7 +54,7 @@ async def consult(
     try:
         # Samples that share a question take turns, so all but the first find the reply in Inspect's cache.
         async with entry.lock:
-            verdict = None if entry.failed else await _attempts(grader, question, read, images)
+            verdict = None if entry.failed else await _attempts(grader, question, read, images, max_tokens)
             entry.failed = verdict is None
             return verdict
     finally:
@@ -60,7 +64,7 @@ async def consult(
 
 
 async def _attempts(
-    grader: Model, question: Query, read: Callable[[str], T | None], images: Sequence[str]
+    grader: Model, question: Query, read: Callable[[str], T | None], images: Sequence[str], max_tokens: int
 ) -> T | None:
     """Each attempt has its own place in the cache, so that a cached failure doesn't fail later runs too."""
     attempt, paid, cause = 0, 0, "its reply couldn't be read"
@@ -73,7 +77,7 @@ async def _attempts(
         ]
         kept = CachePolicy(expiry=None, per_epoch=False, scopes={"attempt": str(attempt)})
         try:
-            output = await call(grader, messages, cache=kept)
+            output = await call(grader, messages, max_tokens, cache=kept)
         except LimitExceededError:
             raise
         except Exception as error:
@@ -88,7 +92,7 @@ async def _attempts(
         attempt, paid = attempt + 1, paid + (last.cache != "read")
     warn_once(
         logger,
-        f"The grader {grader} failed ({cause}). What needed it is unscored; `inspect score` tries again.",
+        f"{grader} failed ({cause}). What needed it is counted, and left out.",
     )
     return None
 

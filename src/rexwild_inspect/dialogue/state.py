@@ -18,6 +18,7 @@ from rexwild_inspect.photos.photo import Photo
 from rexwild_inspect.questions.question import LETTERS, Trial
 
 TRIALS, REPLIES = "rexwild:trials", "rexwild:replies"
+DRAFTS, STAGE_COUNTS = "rexwild:drafts", "rexwild:stage_counts"
 
 
 def recorded_trials(state: TaskState) -> list[Trial]:

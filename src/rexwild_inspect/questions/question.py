@@ -9,6 +9,16 @@ from rexwild_inspect.cache import digest
 from rexwild_inspect.photos.photo import Photo
 
 LETTERS = ascii_uppercase
+TOPICS = (
+    "Trunk & Extremities",
+    "Head & Neck",
+    "Eyes",
+    "Mouth & Jaws",
+    "Skin & Hair",
+    "Surgical & Procedural",
+    "Other",
+)
+"""ReXInTheWild's."""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,5 @@
 """The figures of the ReXInTheWild paper (Banerjee et al., arXiv 2603.19517), on its 955-question revision."""
 
-TOPICS = {
-    *("Trunk & Extremities", "Head & Neck", "Eyes", "Mouth & Jaws"),
-    *("Skin & Hair", "Surgical & Procedural", "Other"),
-}
 # Model, topic, accuracy and its Wilson interval. The paper's text gives no other topic's figures.
 ACCURACY = (
     ("Gemini 3 Pro", "All", 0.78, 0.75, 0.81),

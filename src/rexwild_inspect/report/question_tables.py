@@ -6,7 +6,7 @@ from typing import Any
 
 from rexwild_inspect.questions.conditions import condition
 from rexwild_inspect.questions.outcome import NON_ANSWERS
-from rexwild_inspect.questions.question import LETTERS
+from rexwild_inspect.questions.question import LETTERS, TOPICS
 from rexwild_inspect.questions.reviews import ERROR_TYPES, PATTERNS
 from rexwild_inspect.report import published as paper
 from rexwild_inspect.report.boards import Board
@@ -47,7 +47,7 @@ def topics(board: Board) -> Rows:
 def published(board: Board) -> Rows:
     """Beside plain runs on ReXInTheWild, which a local copy shows by its articles and topics."""
     answers = board.first.answers
-    is_theirs = answers and all(a.cluster.startswith("PMC") and a.topic in paper.TOPICS for a in answers)
+    is_theirs = answers and all(a.cluster.startswith("PMC") and a.topic in TOPICS for a in answers)
     for model, topic, value, lower, upper in paper.ACCURACY:
         if is_theirs and board.first.task == "mcq" and not board.first.notes.get("perturb"):
             yield {

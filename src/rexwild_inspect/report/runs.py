@@ -129,7 +129,9 @@ def read_runs(places: Iterable[str | PathLike[str]]) -> list[Run]:
     """`places` are logs or folders of them. A retried run counts once for each grader that judged it."""
     attempts: dict[str, list[EvalLog]] = defaultdict(list)
     for header in _headers(places):
-        if header.eval.task.startswith("rexwild/") and "rexwild" in (header.eval.metadata or {}):
+        if header.eval.task == "rexwild/author":
+            logger.warning("%s wrote questions, and has nothing to compare.", header.location)
+        elif header.eval.task.startswith("rexwild/") and "rexwild" in (header.eval.metadata or {}):
             attempts[header.eval.task_id].append(header)
         else:
             logger.warning("%s is not a log of a rexwild task, and is left out.", header.location)

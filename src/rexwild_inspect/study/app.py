@@ -18,8 +18,10 @@ from starlette.datastructures import FormData
 from rexwild_inspect.dialogue.patient import Patient
 from rexwild_inspect.photos.prepare import media_type
 from rexwild_inspect.prompts import prompt
+from rexwild_inspect.questions.question import TOPICS
 from rexwild_inspect.study.database import Item, Participant, Study
 from rexwild_inspect.study.forms import LONGEST_TEXT, READERS, IncompleteError, texts
+from rexwild_inspect.study.review import proposal
 
 logger = logging.getLogger(__name__)
 
@@ -83,6 +85,8 @@ class Pages:
             "max_turns": self.settings["max_turns"],
             "longest": LONGEST_TEXT,
             "definitions": _definitions,
+            "proposal": proposal,
+            "topics": TOPICS,
         }
         page = self._templates.get_template(f"{self.settings['kind']}.html").render(values)
         return HTMLResponse(page, 409 if problem else 200)

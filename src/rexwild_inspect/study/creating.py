@@ -7,6 +7,7 @@ from typing import Any
 from inspect_ai import Task
 
 from rexwild_inspect.errors import InputError
+from rexwild_inspect.study import review
 from rexwild_inspect.study.database import write_database
 from rexwild_inspect.study.label_items import error_items, pair_items
 from rexwild_inspect.study.task_items import task_items
@@ -23,10 +24,12 @@ def create_study(folder: Path, kind: str, source: Task | str, limit: int | None,
         draft.mkdir(mode=0o700)
         if isinstance(source, Task):
             arguments, items = task_items(draft, source, limit)
+        elif kind in review.KINDS:
+            items = (review.first_items if kind == "review" else review.final_items)(draft, source)[:limit]
         else:
             items = error_items(draft, source, limit) if kind == "error_types" else pair_items(source, limit)
         if not items:
-            raise InputError(f"{source} holds nothing to label.")
+            raise InputError(f"{source} holds nothing to label or review.")
         turns = int(arguments["max_turns"]) if arguments.get("history") == "asked" else 0
         if turns and not patient:
             raise InputError("An interview needs a model as its patient. Add: --patient PROVIDER/MODEL")

@@ -16,11 +16,13 @@ from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageUser,
 from rexwild_inspect.cache import digest
 from rexwild_inspect.cases.concordance import LEVELS
 from rexwild_inspect.dialogue.case_samples import MADE_TO_CONCLUDE, TURNS
+from rexwild_inspect.errors import InputError
 from rexwild_inspect.questions.question import LETTERS
 from rexwild_inspect.scorers.chosen_option import chosen_option
 from rexwild_inspect.scorers.concordance import concordance
 from rexwild_inspect.scorers.encounter import encounter
 from rexwild_inspect.scorers.judge_failures import judge_failures
+from rexwild_inspect.study import review
 from rexwild_inspect.study.database import Participant, Study
 from rexwild_inspect.study.label_logs import label_log
 from rexwild_inspect.study.task_items import BLANK_LOG
@@ -29,6 +31,8 @@ from rexwild_inspect.study.task_items import BLANK_LOG
 def export(study: Study, grader: str | None) -> Iterator[str]:
     """Yields a line about each file. A later export replaces an earlier one."""
     kind, folder = study.settings["kind"], study.folder / "logs"
+    if kind in review.KINDS:
+        raise InputError(f"A review ends in a benchmark. Run: rexwild export {study.folder} NEW_FOLDER")
     is_task = (study.folder / BLANK_LOG).exists()
     blank = read_eval_log(study.folder / BLANK_LOG, resolve_attachments=True) if is_task else None
     for who in study.participants():

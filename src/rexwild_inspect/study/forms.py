@@ -1,14 +1,18 @@
 """From a submitted form to the answer that is stored."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 from starlette.datastructures import FormData
 
+from rexwild_inspect.authoring.draft import draft
 from rexwild_inspect.cases.concordance import RELATIONS
 from rexwild_inspect.cases.sections import NOTE_SECTIONS
+from rexwild_inspect.questions.question import TOPICS
 from rexwild_inspect.questions.reviews import ERROR_TYPES
 from rexwild_inspect.study.database import Item
+from rexwild_inspect.study.review import proposal
 
 LONGEST_TEXT = 5000
 
@@ -51,10 +55,30 @@ def _error_types(form: FormData, item: Item) -> dict[str, Any]:
     return {"labels": [name for name in ERROR_TYPES if name in chosen]}
 
 
+def _verdict(form: FormData, item: Item) -> dict[str, Any]:
+    if _one(form, ["keep", "delete"]) == "delete":
+        return {"verdict": "delete"}
+    options = {str(place): " ".join(texts(form, f"option_{place}")) for place in range(5)}
+    topic = next((each for each in texts(form, "topic") if each in TOPICS), None)
+    key = options.get("".join(texts(form, "key")), "")
+    if not (
+        kept := draft(" ".join(texts(form, "question")), list(filter(None, options.values())), key, topic)
+    ):
+        raise IncompleteError(
+            "Give a question and three to five different options that don't refer to one another, "
+            "and mark the right one."
+        )
+    if asdict(kept) == proposal(item.shown):
+        return {"verdict": "accept"}
+    return {"verdict": "rewrite", "draft": {**asdict(kept), "options": list(kept.options)}}
+
+
 READERS: dict[str, Callable[[FormData, Item], dict[str, Any]]] = {
     "mcq": _option,
     "image_only": _diagnosis,
     "interview": _diagnosis,
+    "review": _verdict,
+    "final_review": _verdict,
     "error_types": _error_types,
     "diagnosis_pairs": lambda form, item: {"labels": [_one(form, list(RELATIONS))]},
 }

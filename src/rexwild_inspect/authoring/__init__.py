@@ -1,0 +1,1 @@
+"""The stages that turn a photograph into questions."""

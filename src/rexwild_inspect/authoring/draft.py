@@ -1,0 +1,37 @@
+"""A question in the making."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rexwild_inspect.questions.options import is_catch_all, movable
+from rexwild_inspect.questions.perturbations.pool import plain
+from rexwild_inspect.questions.question import Trial
+
+
+@dataclass(frozen=True)
+class Draft:
+    question: str
+    options: tuple[str, ...]
+    answer: str
+    topic: str | None = None
+
+    def trial(self) -> Trial:
+        return Trial((), self.question, self.options, self.options.index(self.answer))
+
+
+def draft(question: object, options: object, answer: object, topic: str | None = None) -> Draft | None:
+    """None without a stem, three to five distinct options that can be shuffled, and a key among them."""
+    if not isinstance(options, list | tuple) or not all(
+        isinstance(t, str) for t in (question, answer, *options)
+    ):
+        return None
+    stem, key, *texts = (" ".join(str(text).split()) for text in (question, answer, *options))
+    by_plain = {plain(text): text for text in texts}
+    if not stem or "" in by_plain or not 3 <= len(by_plain) == len(texts) <= 5 or plain(key) not in by_plain:
+        return None
+    made = Draft(stem, tuple(texts), by_plain[plain(key)], topic)
+    return made if len(movable(made.trial())) + sum(map(is_catch_all, texts)) == len(texts) else None
+
+
+def draft_in(record: dict[str, Any]) -> Draft:
+    return Draft(record["question"], tuple(record["options"]), record["answer"], record.get("topic"))

@@ -1,0 +1,87 @@
+"""The two stages in which clinicians review written questions. Each stage is a study of its own."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from inspect_ai.log import read_eval_log, read_eval_log_samples
+
+from rexwild_inspect.authoring.benchmark_folder import Authored
+from rexwild_inspect.authoring.draft import draft_in
+from rexwild_inspect.dialogue.state import DRAFTS
+from rexwild_inspect.errors import InputError
+from rexwild_inspect.study.database import Item, Study, keep_photo
+from rexwild_inspect.study.task_items import logged_photos
+
+KINDS = ("review", "final_review")
+
+
+def first_items(folder: Path, log: str) -> list[Item]:
+    try:
+        header = read_eval_log(log, header_only=True)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{log} can't be read as an Inspect log ({error}).") from None
+    if header.eval.task != "rexwild/author":
+        raise InputError(f"{log} is not a log of rexwild/author.")
+    if header.status != "success":
+        raise InputError(f"That run is unfinished. Finish it with: inspect eval-retry {log}")
+    items = []
+    for sample in read_eval_log_samples(log, all_samples_required=False, resolve_attachments=True):
+        facts = {name: sample.metadata[name] for name in ("cluster", "source", "license")}
+        # Further epochs come from the cache, and hold the same questions.
+        for number, written in enumerate(sample.store.get(DRAFTS, ()) if sample.epoch == 1 else (), 1):
+            shown = {
+                "draft": written,
+                "caption": sample.metadata["caption"],
+                "photos": logged_photos(folder, sample),
+            }
+            items.append(Item(f"{sample.id}-{number}", shown, {**facts, "model": header.eval.model}))
+    return items
+
+
+def final_items(folder: Path, first_stage: str) -> list[Item]:
+    """Every question, with what the first reviewers made of it."""
+    study = _review(Path(first_stage), ("review",))
+    verdicts = _verdicts(study)
+    for name in {name for item in study.items for name in item.shown["photos"]}:
+        keep_photo(folder, study.photo(name))
+    return [Item(item.id, {**item.shown, "first": verdicts[item.id]}, item.hidden) for item in study.items]
+
+
+def _review(folder: Path, kinds: tuple[str, ...]) -> Study:
+    study = Study(folder)
+    if study.settings["kind"] not in kinds:
+        raise InputError(f"{folder} is a study of {study.settings['kind']}, not of {' or '.join(kinds)}.")
+    return study
+
+
+def _verdicts(study: Study) -> dict[str, list[dict[str, Any]]]:
+    answers = [study.answers(who) for who in study.participants()]
+    return {item.id: [own[item.id] for own in answers if item.id in own] for item in study.items}
+
+
+def proposal(shown: dict[str, Any]) -> dict[str, Any]:
+    """The wording that a reviewer is asked about: a first reviewer's rewrite, else the model's."""
+    rewrites = (each["draft"] for each in shown.get("first", ()) if each["verdict"] == "rewrite")
+    return asdict(draft_in(next(rewrites, shown["draft"])))
+
+
+def authored(source: str, scratch: Path) -> list[Authored]:
+    """From a log, or from either stage's folder. The latest stage that saw a question decides."""
+    if Path(source).is_dir():
+        study = _review(Path(source), KINDS)
+        folder, items, verdicts = study.folder, study.items, _verdicts(study)
+    else:
+        folder, items, verdicts = scratch, first_items(scratch, source), {}
+    questions = []
+    for item in items:
+        stages = [stage for stage in (item.shown.get("first"), verdicts.get(item.id)) if stage]
+        deciding = stages[-1] if stages else []
+        # Among equals the most cautious holds: a deletion, then a rewrite.
+        if not any(each["verdict"] == "delete" for each in deciding):
+            rewrites = (each["draft"] for each in deciding if each["verdict"] == "rewrite")
+            wording = draft_in(next(rewrites, proposal(item.shown)))
+            questions.append(
+                Authored(wording, folder / "photographs" / item.shown["photos"][0], item.hidden, len(stages))
+            )
+    return questions
