@@ -46,7 +46,7 @@ def shown(text):
 
 def test_a_real_model_runs_and_the_log_says_how():
     options = {"processor": {"do_image_splitting": False}}
-    samples = [Sample(shown(text)) for text in ("Is this a photograph of a dog?", "Name its main colour.")]
+    samples = [Sample(shown(text)) for text in ("Is this a photograph of a dog?", "Name its <image> colour.")]
     [log] = run(Task(samples), model=f"hf-vision/{SMOLVLM}", model_args=options, max_tokens=3)
 
     assert log.status == "success"

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from rexwild_inspect.cli import main
-from running import program
+from running import command, program
 
 
 class Organiser:
@@ -26,6 +26,9 @@ class Organiser:
         )
         assert result.exit_code == 0, result.output
         return result.stdout.strip()
+
+    def in_a_process(self, verb, *arguments):
+        return command("rexwild", "study", verb, "study", *arguments).stdout
 
     def invite(self, name, *options):
         return self("invite", name, "--url", f"http://127.0.0.1:{self.port}", *options)

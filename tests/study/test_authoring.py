@@ -6,6 +6,7 @@ import pytest
 
 from making import as_csv, encoded, picture, write
 from rexwild import InputError, author, mcq
+from rexwild_inspect.authoring.draft import Draft, draft
 from rexwild_inspect.authoring.pipeline import CRITERIA
 from running import MODEL, command, figures, knows_key, newest_log, run
 
@@ -134,6 +135,7 @@ def test_filters_and_an_export_that_tells_nothing(chat, photos):
     ("replies", "expected"),
     [
         ({"image": "No idea, sorry."}, {"after_image_filter": 0, "malformed_replies": 1}),
+        ({"image": "Yes it is."}, {"kept": 2}),
         ({"write": "1. What is it?"}, {"kept": 0, "malformed_replies": 1}),
         (
             {"write": [{"question": "Q?", "options": ["a", "b", "c"], "answer": key} for key in "ad"] + [7]},
@@ -157,6 +159,13 @@ def test_malformed_output_is_retried_and_counted(chat, photos, replies, expected
         sum("exactly the reply format" in request.last for request in chat.requests)
         == 2 * result["malformed_replies"]
     )
+
+
+def test_written_options_lose_their_labels():
+    for key in "B", "B. two", "two":
+        assert draft("Q?", ["A. one", "B. two", "C. three"], key) == Draft(
+            "Q?", ("one", "two", "three"), "two"
+        )
 
 
 def test_bad_input_is_named():

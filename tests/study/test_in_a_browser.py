@@ -49,7 +49,7 @@ def cast(chat, clinician):
 
 def test_questions_by_keyboard_score_as_a_models_do(organiser, browse, chat):
     dataset = table([[row[0], f"{row[1]} {TAG}", *row[2:]] for row in numbered_rows(4)])
-    organiser("create", "--task", "mcq", "--dataset", dataset, "-T", "seed=3")
+    organiser.in_a_process("create", "--task", "mcq", "--dataset", dataset, "-T", "seed=3")
     link = organiser.invite(f"Dr {TAG}", "--role", TAG, "--specialty", "t")
     organiser.serve()
     seen = {}
@@ -70,7 +70,7 @@ def test_questions_by_keyboard_score_as_a_models_do(organiser, browse, chat):
         page.wait_for_selector("text=You have finished")
 
     browse(visit)
-    organiser("export")
+    organiser.in_a_process("export")
     chat.script = lambda request: "{B}"
     model, person = run(mcq(dataset, seed=3)), exported()
     assert seen == {request.stem: request.options for request in chat.requests}
@@ -105,7 +105,11 @@ def test_image_only_and_rating_its_pairs(organiser, browse, chat):
         assert not re.search("zoster|burns", page.content(), re.I)
         assert page.request.get(f"{link}/1/photo/1").status == 404
         page.locator("[name=diagnosis]").first.click()
-        page.keyboard.type("Shingles\nGout")
+        page.keyboard.type("Not sure, maybe gout")
+        page.click("text=Save and go on")
+        page.wait_for_selector("text=is not read as one")
+        page.locator("[name=diagnosis]").first.fill("?Shingles")
+        page.keyboard.type("\nGout")
         page.fits("image_only")
         page.dblclick("text=Save and go on")
         page.wait_for_selector("text=You have finished")
@@ -114,6 +118,7 @@ def test_image_only_and_rating_its_pairs(organiser, browse, chat):
     assert "not judged yet" in organiser("export")
     rescore = ["--scorer", "rexwild/concordance", "--model-role", f"grader={ROLES['grader']}", "--overwrite"]
     command("inspect", "score", exported().location, *rescore, "--action", "overwrite")
+    assert "unchanged" in organiser("export")
     model = run(image_only("cases.csv"), model_roles=ROLES)
     assert figures(exported()) == figures(model)
     assert len(report_tables(["logs", "study/logs"])["clinicians"]) == 2

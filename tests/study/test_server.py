@@ -94,6 +94,9 @@ def test_links_reach_only_their_own_items_and_the_report_averages_over_people(or
         ("All", 0.5, 0.5, 4),
         ("Role: resident", 1, 0, 1),
     ]
+    organiser("remove", "B", "--yes")
+    organiser("export")
+    assert (post(other, 4, 1), set(report_tables("study/logs")["clinicians"]["participants"])) == (404, {1})
 
 
 def test_a_study_is_made_whole_or_not_at_all(organiser):
@@ -101,6 +104,18 @@ def test_a_study_is_made_whole_or_not_at_all(organiser):
         main, ["study", "create", "study", "--task", "interview", "--dataset", "demo"]
     )
     assert ("--patient" in failed.output, Path("study").exists()) == (True, False)
+    mistyped = [
+        "study",
+        "create",
+        "study",
+        "--task",
+        "interview",
+        "--dataset",
+        "demo",
+        "--patient",
+        "opnai/x",
+    ]
+    assert "opnai/x can't be used" in CliRunner().invoke(main, mistyped).output
     organiser("create", "--task", "mcq", "--dataset", "demo", "--limit", 1)
     assert (
         "not empty"

@@ -35,7 +35,7 @@ def write_benchmark(folder: Path, questions: Sequence[Authored]) -> None:
         raise InputError(f"{folder} is not empty. Name a new folder.")
     (folder / "test/images").mkdir(parents=True)
     # A patient's own id, or a hash of it, could identify them.
-    patients: dict[str, str] = {}
+    patients = {"": ""}
     rows = {}
     for each in questions:
         content = each.photo.read_bytes()
@@ -49,7 +49,7 @@ def write_benchmark(folder: Path, questions: Sequence[Authored]) -> None:
             "options": shuffled(each.draft.trial(), Random(identity)).options,
             "answer_text": each.draft.answer,
             "tag": each.draft.topic or "",
-            "patient_id": patients.setdefault(each.facts["cluster"], f"P{len(patients) + 1}"),
+            "patient_id": patients.setdefault(each.facts["cluster"], f"P{len(patients)}"),
             **{column: each.facts.get(column, "") for column in ("source", "license")},
             "review": REVIEWS[each.reviews],
         }

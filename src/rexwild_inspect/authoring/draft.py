@@ -1,11 +1,12 @@
 """A question in the making."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from rexwild_inspect.questions.options import is_catch_all, movable
 from rexwild_inspect.questions.perturbations.pool import plain
-from rexwild_inspect.questions.question import Trial
+from rexwild_inspect.questions.question import LETTERS, Trial
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ def draft(question: object, options: object, answer: object, topic: str | None =
     ):
         return None
     stem, key, *texts = (" ".join(str(text).split()) for text in (question, answer, *options))
+    labelled = [re.fullmatch(r"[(\[]?([A-E])[.:)\]] (.+)", text) for text in texts]
+    # A label would follow its option through a shuffle, and tell where the writer put the key.
+    if all(found and found[1] == letter for found, letter in zip(labelled, LETTERS, strict=False)):
+        bare = {found[part]: found[2] for found in labelled if found for part in (0, 1)}
+        key, texts = bare.get(key, key), [bare[text] for text in texts]
     by_plain = {plain(text): text for text in texts}
     if not stem or "" in by_plain or not 3 <= len(by_plain) == len(texts) <= 5 or plain(key) not in by_plain:
         return None

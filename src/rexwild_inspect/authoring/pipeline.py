@@ -25,7 +25,7 @@ Consult = Callable[[Query, Callable[[str], Any], bool], Awaitable[Any]]
 
 
 def _yes_or_no(reply: str) -> bool | None:
-    word = re.match(r"\W*(?:answer\W*)?(yes|no)\W*?(?:[.,\n]|$)", without_thinking(reply).lower())
+    word = re.match(r"\W*(?:answer\W*)?(yes\b|no(?=\W*$| ?[^\w ]| it\b))", without_thinking(reply).lower())
     return word[1] == "yes" if word else None
 
 

@@ -22,5 +22,7 @@ def export(context: click.Context, source: str, folder: Path) -> None:
     from rexwild_inspect.study.review import authored
 
     with tempfile.TemporaryDirectory() as scratch:
-        write_benchmark(folder, authored(source, Path(scratch)))
+        questions, summary = authored(source, Path(scratch))
+        write_benchmark(folder, questions)
+    click.echo(summary)
     context.invoke(check, dataset=str(folder.absolute()))

@@ -1,5 +1,6 @@
 """`rexwild study`."""
 
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -18,6 +19,12 @@ _folder = click.argument("folder", metavar="DIR", type=click.Path(file_okay=Fals
 @click.group()
 def study() -> None:
     """Have clinicians take the tasks, or label what models wrote, in a browser."""
+    from dotenv import find_dotenv, load_dotenv
+
+    # Providers' keys, where `inspect` finds them.
+    load_dotenv(find_dotenv(usecwd=True))
+    # Names register with their prefix only if the public package is imported before the rest.
+    import_module("rexwild")
 
 
 @study.command()
@@ -64,9 +71,14 @@ def create(
 )
 def invite(folder: Path, name: str, role: str | None, specialty: str | None, url: str) -> None:
     """Print a private link. Inviting a NAME again replaces its link, and keeps its answers."""
+    from rexwild_inspect.sources.tables import is_among
     from rexwild_inspect.study.database import Study
 
-    token, who = Study(folder).invite(name.strip(), role, specialty)
+    opened = Study(folder)
+    token, who = opened.invite(name.strip(), role, specialty)
+    known = sorted({field for item in opened.items if (field := item.hidden.get("specialty"))})
+    if specialty and known and not any(is_among(field, specialty) for field in known):
+        click.echo(f"Every item counts as outside {specialty}. This study has: {'; '.join(known)}", err=True)
     click.echo(f"In logs and reports, this is {who.pseudonym}.", err=True)
     click.echo(f"{url.rstrip('/')}/{token}")
 
@@ -102,3 +114,14 @@ def export(folder: Path, grader: str | None) -> None:
 
     for line in list(exporting.export(Study(folder), grader)) or ["Nobody has answered yet."]:
         click.echo(line)
+
+
+@study.command()
+@_folder
+@click.argument("name")
+@click.confirmation_option(prompt="Delete this participant's answers for good?")
+def remove(folder: Path, name: str) -> None:
+    """Delete a participant who withdrew or was a test, with their answers and their log."""
+    from rexwild_inspect.study.database import Study
+
+    (folder / "logs" / f"{Study(folder).remove(name.strip())}.eval").unlink(missing_ok=True)

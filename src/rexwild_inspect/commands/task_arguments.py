@@ -18,7 +18,8 @@ def made_task(name: str, settings: Iterable[str]) -> tuple[Any, dict[str, Any]]:
     """The task, and all its arguments."""
     import yaml
 
-    make: Callable[..., Any] = getattr(import_module(f"rexwild_inspect.tasks.{name}"), name)
+    # Through the public package, so that its names register with their prefix.
+    make: Callable[..., Any] = getattr(import_module("rexwild"), name)
     defaults = {name: each.default for name, each in inspect.signature(make).parameters.items()}
     given = {}
     for setting in settings:

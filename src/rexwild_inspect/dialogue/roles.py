@@ -42,3 +42,15 @@ def require_roles(roles: Iterable[str]) -> None:
 def role_model(role: str) -> Model:
     require_roles([role])
     return get_model(role=role, required=True)
+
+
+def named_model(name: str, config: GenerateConfig | None = None) -> Model:
+    """For a model that a `rexwild` command is given."""
+    try:
+        return get_model(name, config=config or GenerateConfig())
+    # Each provider has its own errors for a missing package or key.
+    except Exception as error:
+        cause = " ".join(
+            str(getattr(error, "message", error)).replace("[bold]", "").replace("[/bold]", "").split()
+        )
+        raise InputError(f"The model {name} can't be used. {cause}") from None

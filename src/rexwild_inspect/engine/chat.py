@@ -19,6 +19,14 @@ def decode(picture: Picture) -> Image.Image:
         raise InputError("An image in the prompt is damaged, or in a format that Pillow can't read") from None
 
 
+def as_text(loaded: Loaded, text: str) -> str:
+    """A control token that a user or a model wrote out, such as `<image>`, must stay text."""
+    if "<" in text or "[" in text:
+        for token in loaded.control_tokens:
+            text = text.replace(token, f"{token[0]}\N{ZERO WIDTH SPACE}{token[1:]}")
+    return text
+
+
 def conversation(
     loaded: Loaded, request: Request, attach: Callable[[Picture], dict[str, Any]] = lambda _: {}
 ) -> list[dict[str, Any]]:
@@ -26,10 +34,17 @@ def conversation(
     if loaded.processor is None:
         if request.pictures:
             raise InputError(f"hf-vision/{loaded.settings.name} reads only text, and was sent an image")
-        return [{"role": each.role, "content": "".join(map(str, each.parts))} for each in request.messages]
+        return [
+            {"role": each.role, "content": as_text(loaded, "".join(map(str, each.parts)))}
+            for each in request.messages
+        ]
 
     def block(part: str | Picture) -> dict[str, Any]:
-        return {"type": "text", "text": part} if isinstance(part, str) else {"type": "image", **attach(part)}
+        return (
+            {"type": "text", "text": as_text(loaded, part)}
+            if isinstance(part, str)
+            else {"type": "image", **attach(part)}
+        )
 
     return [{"role": each.role, "content": list(map(block, each.parts))} for each in request.messages]
 
@@ -41,7 +56,7 @@ def render(loaded: Loaded, request: Request) -> str:
     )
     # Some templates have no place for a system message, and leave it out without a word.
     for message in request.messages:
-        said = [part.strip() for part in message.parts if isinstance(part, str)]
+        said = [as_text(loaded, part).strip() for part in message.parts if isinstance(part, str)]
         if message.role != "assistant" and not all(part in text for part in said):
             raise InputError(
                 f"hf-vision/{loaded.settings.name}: its chat template drops a {message.role} message"

@@ -31,6 +31,11 @@ class Loaded:
             ends = self.tokenizer.eos_token_id
         return frozenset([ends] if isinstance(ends, int) else ends or [])
 
+    @cached_property
+    def control_tokens(self) -> list[str]:
+        added = self.tokenizer.added_tokens_decoder.values()
+        return [token.content for token in added if token.special and token.content[0] in "<["]
+
 
 def load(settings: Settings) -> Loaded:
     try:

@@ -1,5 +1,6 @@
 """The tables of a study's participants: beside models on the same items, and beside a model's labels."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
@@ -9,9 +10,11 @@ from rexwild_inspect.questions.reviews import ERROR_TYPES
 from rexwild_inspect.report.boards import Board, described, differing, settings_of
 from rexwild_inspect.report.question_tables import Rows
 from rexwild_inspect.report.runs import Run
-from rexwild_inspect.sources.tables import same_word
+from rexwild_inspect.sources.tables import is_among, same_word
 from rexwild_inspect.stats.agreement import agreement
 from rexwild_inspect.stats.intervals import across_people
+
+logger = logging.getLogger(__name__)
 
 Marks = dict[str, float]
 """One participant's result on each of some items."""
@@ -25,8 +28,7 @@ def _groups(people: Sequence[Run]) -> dict[str, list[tuple[Run, Marks]]]:
         fields = {a.item: a.topic for a in run.answers} | {
             c.item: c.groups.get("specialty") for c in run.cases
         }
-        specialties = {same_word(name.strip()) for name in own.split(";")}
-        inside = {item: same_word(field) in specialties for item, field in fields.items() if field and own}
+        inside = {item: is_among(field, own) for item, field in fields.items() if field and own}
         found = {"All": marks, f"Role: {same_word(role)}": marks if role else {}}
         for name, wanted in ("In their specialty", True), ("Outside their specialty", False):
             found[name] = {item: mark for item, mark in marks.items() if inside.get(item) == wanted}
@@ -38,6 +40,8 @@ def _groups(people: Sequence[Run]) -> dict[str, list[tuple[Run, Marks]]]:
 
 def clinicians(boards: Sequence[Board], people: Sequence[Run]) -> Rows:
     """Each participant counts once. A model is averaged over each participant's items in the same way."""
+    for run in (run for run in people if run.task != "labels" and not run.items):
+        logger.warning("%s has no judged answer, and is left out. Export with --grader.", run.header.location)
     studies: dict[tuple[str, ...], list[Run]] = defaultdict(list)
     for run in (run for run in people if run.task != "labels" and run.items):
         studies[run.task, run.fingerprint, described(settings_of(run))].append(run)
@@ -66,6 +70,7 @@ def _figures(members: Sequence[Marks]) -> dict[str, float]:
         "clinicians": fmean(means),
         **bounds,
         "participants": len(members),
+        "fewest_answers": min(map(len, members)),
         "answers": sum(map(len, members)),
     }
 

@@ -67,7 +67,7 @@ def load_photos(dataset: str, images: str | None, max_edge: int) -> PhotoSet:
             cell = next(filter(None, map(row.cells.get, PHOTO_COLUMNS)), None)
             named: list[Mention] = mentions(cell) if source.tables else [str(cell)]
             for photo in finder.photos(named):
-                described = Described(photo, _facts(row, photo))
+                described = Described(photo, _facts(row))
                 # A second copy of a photograph would only get the same questions.
                 if found.setdefault(described.id, described).facts != described.facts:
                     raise RowError("its photograph is also in an earlier row, with other details")
@@ -79,10 +79,10 @@ def load_photos(dataset: str, images: str | None, max_edge: int) -> PhotoSet:
     return PhotoSet(source.name, source.revision, tuple(found.values()))
 
 
-def _facts(row: Row, photo: Photo) -> dict[str, str]:
+def _facts(row: Row) -> dict[str, str]:
     return {
         "caption": row.text("caption"),
         "source": row.text("source"),
         "license": row.text("license", "licence"),
-        "cluster": as_id(row.text("patient_id", "patient", "article")).upper() or digest(photo.identity)[:16],
+        "cluster": as_id(row.text("patient_id", "patient", "article")).upper(),
     }

@@ -67,6 +67,12 @@ def same_word(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
 
 
+def is_among(label: str, listed: str) -> bool:
+    """Whether a list such as `Eyes; head and neck` names this label."""
+    label, *others = (same_word(text.strip()).replace("&", "and") for text in (label, *listed.split(";")))
+    return label in others
+
+
 def as_id(text: str) -> str:
     """Data frames write a column of whole numbers with gaps as `12.0`."""
     return re.sub(r"^(-?\d+)\.0+$", r"\1", text)

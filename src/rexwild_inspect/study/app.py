@@ -11,11 +11,12 @@ import anyio
 from anyio.to_thread import run_sync
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, PlainTextResponse, RedirectResponse
-from inspect_ai.model import GenerateConfig, get_model
+from inspect_ai.model import GenerateConfig
 from jinja2 import Environment, PackageLoader
 from starlette.datastructures import FormData
 
 from rexwild_inspect.dialogue.patient import Patient
+from rexwild_inspect.dialogue.roles import named_model
 from rexwild_inspect.photos.prepare import media_type
 from rexwild_inspect.prompts import prompt
 from rexwild_inspect.questions.question import TOPICS
@@ -50,7 +51,7 @@ class Pages:
         self._talking: dict[tuple[int, str], anyio.Lock] = defaultdict(anyio.Lock)
         if self.settings["max_turns"]:
             # Someone is waiting, and can ask again.
-            self._patient = get_model(self.settings["patient"], config=GenerateConfig(max_retries=1))
+            self._patient = named_model(self.settings["patient"], GenerateConfig(max_retries=1))
 
     def _participant(self, token: str) -> Participant:
         if not (found := self.study.participants(token)):
@@ -103,12 +104,12 @@ class Pages:
         return Response(content, media_type=media_type(content))
 
     async def answer(self, token: str, number: int, request: Request) -> Response:
-        who, item, _ = await run_sync(self._place, token, number)
+        who, item, done = await run_sync(self._place, token, number)
         form = await request.form(max_files=0)
         try:
             answer = READERS[self.settings["kind"]](form, item)
         except IncompleteError as problem:
-            return await run_sync(self._page, token, str(problem), form)
+            return await run_sync(self._page, token, str(problem), form if number > done else None)
         if not await run_sync(self.study.save_answer, who, item, answer):
             return await run_sync(
                 self._page, token, "You had already answered that one, and your first answer stands."

@@ -6,6 +6,7 @@ from typing import Any
 
 from inspect_ai import Task
 
+from rexwild_inspect.dialogue.roles import named_model
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.study import review
 from rexwild_inspect.study.database import write_database
@@ -17,6 +18,8 @@ def create_study(folder: Path, kind: str, source: Task | str, limit: int | None,
     """`source` is a task, or a log to label. Returns the number of items."""
     if folder.exists() and any(folder.iterdir()):
         raise InputError(f"{folder} is not empty. Name a new folder.")
+    if patient:
+        named_model(patient)
     folder.absolute().parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.absolute().parent) as scratch:
         draft, arguments = Path(scratch, "study"), dict[str, Any]()

@@ -21,8 +21,8 @@ PRAGMA journal_mode = WAL;
 CREATE TABLE study (settings TEXT NOT NULL);
 CREATE TABLE items (id TEXT PRIMARY KEY, shown TEXT NOT NULL, hidden TEXT NOT NULL);
 CREATE TABLE participants (
-    id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE, pseudonym TEXT NOT NULL UNIQUE,
-    role TEXT NOT NULL, specialty TEXT NOT NULL, link_hash TEXT NOT NULL UNIQUE
+    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+    pseudonym TEXT NOT NULL UNIQUE, role TEXT NOT NULL, specialty TEXT NOT NULL, link_hash TEXT NOT NULL UNIQUE
 );
 CREATE TABLE answers (
     participant INTEGER, item TEXT, answer TEXT NOT NULL, given_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -126,6 +126,18 @@ class Study:
         )
         [who] = self.participants(token)
         return token, who
+
+    def remove(self, name: str) -> str:
+        """Returns their pseudonym."""
+        with self._transaction() as database:
+            found = database.execute(
+                "DELETE FROM participants WHERE name = ? RETURNING id, pseudonym", [name]
+            ).fetchall()
+            if not found:
+                raise InputError(f'{self.folder} has no participant named "{name}".')
+            for table in "answers", "turns":
+                database.execute(f"DELETE FROM {table} WHERE participant = ?", found[0][:1])
+        return str(found[0][1])
 
     def participants(self, token: str | None = None) -> list[Participant]:
         """Everyone, or whoever has this link."""

@@ -16,6 +16,7 @@ from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageUser,
 from rexwild_inspect.cache import digest
 from rexwild_inspect.cases.concordance import LEVELS
 from rexwild_inspect.dialogue.case_samples import MADE_TO_CONCLUDE, TURNS
+from rexwild_inspect.dialogue.roles import named_model
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.questions.question import LETTERS
 from rexwild_inspect.scorers.chosen_option import chosen_option
@@ -38,6 +39,10 @@ def export(study: Study, grader: str | None) -> Iterator[str]:
     for who in study.participants():
         if not (answers := study.answers(who)):
             continue
+        path, about = folder / f"{who.pseudonym}.eval", {"role": who.role, "specialty": who.specialty}
+        if not grader and _is_current(path, set(answers), about):
+            yield f"{path}: unchanged"
+            continue
         log = _task_log(study, who, answers, blank, grader) if blank else label_log(study, who, answers)
         # The same task id makes the report count a participant once, however many exports it is given.
         log.eval.task_id, log.eval.eval_id = (
@@ -47,15 +52,24 @@ def export(study: Study, grader: str | None) -> Iterator[str]:
         log.eval.created = datetime.now(UTC).isoformat()
         log.eval.metadata = {
             **(log.eval.metadata or {}),
-            "participant": {"role": who.role, "specialty": who.specialty},
+            "participant": about,
         }
-        path = folder / f"{who.pseudonym}.eval"
         write_eval_log(log, path)
         yield f"{path}: {len(answers)} of {len(study.items)} answered"
     if kind == "diagnosis_pairs":
         yield _rated_pairs(study, study.folder / "pairs.jsonl")
     if kind in ("image_only", "interview") and not grader:
         yield "These logs are not judged yet. Export with --grader MODEL, or use `inspect score`."
+
+
+def _is_current(path: Path, answered: set[str], about: dict[str, str]) -> bool:
+    """Answers are final, so a log with the same items has the same answers, and maybe scores added since."""
+    if not path.exists():
+        return False
+    spec = read_eval_log(path, header_only=True).eval
+    return (
+        set(spec.dataset.sample_ids or ()) == answered and (spec.metadata or {}).get("participant") == about
+    )
 
 
 def _task_log(
@@ -74,8 +88,14 @@ def _task_log(
         return log
     scorers = [chosen_option()] if kind == "mcq" else [concordance(), judge_failures()]
     scorers += [encounter()] if kind == "interview" else []
-    judges = {"grader": grader} if grader else {}
-    return inspect_ai.score(log, scorers, model_roles=judges, action="overwrite", display="none", copy=False)
+    # Inspect would build the logged patient too, which takes its key.
+    judges = {"patient": named_model("none/none"), **({"grader": named_model(grader)} if grader else {})}
+    played_by = spec.model_roles
+    scored = inspect_ai.score(
+        log, scorers, model_roles=judges, action="overwrite", display="none", copy=False
+    )
+    scored.eval.model_roles = played_by
+    return scored
 
 
 def _sample(study: Study, who: Participant, blank: EvalSample, answer: dict[str, Any]) -> EvalSample:

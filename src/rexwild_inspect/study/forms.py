@@ -8,6 +8,7 @@ from starlette.datastructures import FormData
 
 from rexwild_inspect.authoring.draft import draft
 from rexwild_inspect.cases.concordance import RELATIONS
+from rexwild_inspect.cases.differential import comparable, read_differential
 from rexwild_inspect.cases.sections import NOTE_SECTIONS
 from rexwild_inspect.questions.question import TOPICS
 from rexwild_inspect.questions.reviews import ERROR_TYPES
@@ -40,8 +41,15 @@ def _option(form: FormData, item: Item) -> dict[str, Any]:
 
 
 def _diagnosis(form: FormData, item: Item) -> dict[str, Any]:
-    if not (differential := texts(form, "diagnosis")[:5]):
+    # Clinicians write "?melanoma" for a diagnosis that they suspect.
+    if not (differential := [name.strip("? ") for name in texts(form, "diagnosis")[:5]]):
         raise IncompleteError("Give at least one diagnosis.")
+    # It is read as a model's reply is, and an answer is final, so nothing may get lost on the way.
+    for name in differential:
+        if [*map(comparable, read_differential(f"Differential:\n1. {name}"))] != [comparable(name)]:
+            raise IncompleteError(
+                f'Write one diagnosis in each box, by its name alone: "{name}" is not read as one.'
+            )
     return {
         "differential": differential,
         "note": {name: " ".join(texts(form, name)) for name in NOTE_SECTIONS},

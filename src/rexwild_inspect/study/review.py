@@ -1,5 +1,6 @@
 """The two stages in which clinicians review written questions. Each stage is a study of its own."""
 
+import logging
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,8 @@ from rexwild_inspect.dialogue.state import DRAFTS
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.study.database import Item, Study, keep_photo
 from rexwild_inspect.study.task_items import logged_photos
+
+logger = logging.getLogger(__name__)
 
 KINDS = ("review", "final_review")
 
@@ -43,6 +46,10 @@ def final_items(folder: Path, first_stage: str) -> list[Item]:
     """Every question, with what the first reviewers made of it."""
     study = _review(Path(first_stage), ("review",))
     verdicts = _verdicts(study)
+    if waiting := sum(not found for found in verdicts.values()):
+        logger.warning(
+            "%d questions have no first review. One that is given later won't reach this study.", waiting
+        )
     for name in {name for item in study.items for name in item.shown["photos"]}:
         keep_photo(folder, study.photo(name))
     return [Item(item.id, {**item.shown, "first": verdicts[item.id]}, item.hidden) for item in study.items]
@@ -66,7 +73,7 @@ def proposal(shown: dict[str, Any]) -> dict[str, Any]:
     return asdict(draft_in(next(rewrites, shown["draft"])))
 
 
-def authored(source: str, scratch: Path) -> list[Authored]:
+def authored(source: str, scratch: Path) -> tuple[list[Authored], str]:
     """From a log, or from either stage's folder. The latest stage that saw a question decides."""
     if Path(source).is_dir():
         study = _review(Path(source), KINDS)
@@ -84,4 +91,9 @@ def authored(source: str, scratch: Path) -> list[Authored]:
             questions.append(
                 Authored(wording, folder / "photographs" / item.shown["photos"][0], item.hidden, len(stages))
             )
-    return questions
+    unreviewed = sum(not each.reviews for each in questions)
+    return (
+        questions,
+        f"Of {len(items)} questions, {len(items) - len(questions)} were deleted and {unreviewed} not "
+        f"reviewed.",
+    )

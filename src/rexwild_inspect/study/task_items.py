@@ -8,6 +8,7 @@ import inspect_ai
 from inspect_ai.log import EvalSample, read_eval_log_samples
 from inspect_ai.model import ModelOutput, ModelUsage, get_model
 
+from rexwild_inspect.dialogue.case_samples import groups_in
 from rexwild_inspect.dialogue.images import images_in
 from rexwild_inspect.dialogue.samples import photos_in
 from rexwild_inspect.dialogue.state import TRIALS
@@ -70,8 +71,20 @@ def _item(folder: Path, sample: EvalSample) -> Item:
         if more:
             raise InputError("perturb: a study shows each question once, so it can't be circular.")
         sides = phrases("perspective")[trial["perspective"]]
-        return Item(str(sample.id), {**shown, "options": trial["options"], "sides": sides}, {})
+        return Item(
+            str(sample.id),
+            {**shown, "options": trial["options"], "sides": sides},
+            {"specialty": sample.metadata["topic"]},
+        )
     others = [
         keep_photo(folder, bytes_to_send(photo)) for photo in photos_in(sample.metadata["other_photographs"])
     ]
-    return Item(str(sample.id), shown, {"history": sample.metadata["history"], "other_photos": others})
+    return Item(
+        str(sample.id),
+        shown,
+        {
+            "history": sample.metadata["history"],
+            "other_photos": others,
+            "specialty": groups_in(sample.metadata).get("specialty"),
+        },
+    )

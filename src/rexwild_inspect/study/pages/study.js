@@ -38,3 +38,6 @@ for (const form of document.querySelectorAll(".draft")) {
 }
 
 if (location.hash === "#ask") document.querySelector("#ask input")?.focus();
+
+// The next page can load between a double click's two halves, and the second would answer it unseen.
+for (const button of document.querySelectorAll("button")) button.onclick = (click) => click.detail < 2;

@@ -1,0 +1,12 @@
+name: checks
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  checks:
+    runs-on: ubuntu-latest
+    # Debian, for its Chromium.
+    container: python:3.11-bookworm
+    steps:
+      - uses: actions/checkout@v4
+      - run: bash .ci/run
