@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from statsmodels.regression.linear_model import OLS
 
 from rexwild_inspect.stats.intervals import (
     Observation,
+    _variance_of_mean,
     by_item,
     clustered_difference,
     clustered_wilson,
@@ -70,3 +72,10 @@ def test_the_interval_of_a_difference_covers_the_truth(truths):
 def test_no_disagreement_still_leaves_doubt():
     lower, upper = clustered_difference([Observation(str(n), str(n), 0.0) for n in range(20)])
     assert lower < -0.1 < 0.1 < upper
+
+
+def test_the_variance_is_that_of_a_cluster_robust_regression():
+    values = clustered_answers(np.random.default_rng(1), 0.6, SIZES)
+    groups = np.unique(CLUSTERS, return_inverse=True)[1]
+    fit = OLS(values, np.ones(len(values))).fit(cov_type="cluster", cov_kwds={"groups": groups})
+    assert _variance_of_mean(observations(values)) == pytest.approx(fit.cov_params()[0, 0])

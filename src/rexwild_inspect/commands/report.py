@@ -1,8 +1,16 @@
 """`rexwild report`."""
 
+import gc
 from pathlib import Path
+from typing import Any
 
 import click
+
+
+def _read(logs: tuple[str, ...]) -> list[Any]:
+    from rexwild_inspect.report.runs import read_runs
+
+    return read_runs(logs)
 
 
 @click.command()
@@ -13,17 +21,31 @@ import click
 @click.option(
     "--photographs", is_flag=True, help="Show photographs of the questions that every model missed."
 )
-def report(logs: tuple[str, ...], output: Path, photographs: bool) -> None:
+@click.pass_context
+def report(context: click.Context, logs: tuple[str, ...], output: Path, photographs: bool) -> None:
     """Compare runs: print a leaderboard, and write a page, its figures and its tables.
 
     LOGS are logs of any rexwild tasks, or folders of them.
     """
-    from rexwild_inspect.report.boards import boards_of
-    from rexwild_inspect.report.output import leaderboard, write_report
-    from rexwild_inspect.report.runs import read_runs
-    from rexwild_inspect.report.tables import all_tables
+    # Looking for cycles, which hardly arise here, would take a quarter of the time, at exit too.
+    gc.disable()
+    context.call_on_close(gc.enable)
+    context.call_on_close(gc.freeze)
 
-    runs = read_runs(logs)
+    from concurrent.futures import ProcessPoolExecutor
+    from importlib import import_module
+
+    # Reading the logs takes about as long as importing what works on them, so the two run side by side.
+    with ProcessPoolExecutor(1) as reader:
+        reading = reader.submit(_read, logs)
+        from rexwild_inspect.report.boards import boards_of
+        from rexwild_inspect.report.output import leaderboard, write_report
+        from rexwild_inspect.report.tables import all_tables
+
+        import_module("statsmodels.stats.proportion")
+        runs = reading.result()
+    # statsmodels collects on its own, and needn't look through these.
+    gc.freeze()
     boards = boards_of(runs)
     tables = all_tables(boards, runs)
     page = write_report(output, boards, tables, photographs)

@@ -92,9 +92,11 @@ def _error_of_difference(items: Sequence[Observation]) -> float:
 
 
 def _variance_of_mean(items: Sequence[Observation]) -> float:
+    """The cluster-robust variance, as a regression on a constant has it."""
     import numpy as np
-    from statsmodels.regression.linear_model import OLS
+    from statsmodels.stats.sandwich_covariance import S_crosssection
 
-    groups = np.unique([item.cluster for item in items], return_inverse=True)[1]
-    model = OLS(np.array([item.value for item in items]), np.ones(len(items)))
-    return float(model.fit(cov_type="cluster", cov_kwds={"groups": groups}).cov_params()[0, 0])
+    clusters, groups = np.unique([item.cluster for item in items], return_inverse=True)
+    values = np.array([[item.value] for item in items])
+    spread = float(S_crosssection(values - values.mean(), groups)[0, 0])
+    return spread / len(items) ** 2 * len(clusters) / (len(clusters) - 1)
