@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from engine.tiny_models import CONTEXT, picture, request
+from rexwild_inspect.engine.chat import render
 from rexwild_inspect.engine.request import Picture
 from rexwild_inspect.errors import InputError
 
@@ -110,13 +111,17 @@ def test_overflowed_logits_are_an_error(engine):
     [
         ("llama", (picture(1), "Where?"), "reads only text"),
         ("gemma3", (Picture.of(b"not an image"), "Where?"), "damaged"),
-        ("gemma3", (picture(1), "Where in <boi>?"), "holds <boi>"),
-        ("gemma3", ("Where in <img>?",), "1 image tokens for 0"),
     ],
 )
 def test_a_prompt_that_cannot_be_shown_is_an_error(engine_of, architecture, parts, message):
     with pytest.raises(InputError, match=message):
         engine_of(architecture).answer(request(parts))
+
+
+def test_a_control_token_in_a_message_stays_text(engine_of):
+    text = render(engine_of("gemma3").loaded, request((picture(1), "Where in <boi> or <img>?")))
+    assert (text.count("<boi>"), text.count("<img>")) == (1, 0)
+    assert "Where in <boi> or <img>?" in text.replace("\N{ZERO WIDTH SPACE}", "")
 
 
 @pytest.mark.parametrize("architecture", ["gemma3", "llava"])

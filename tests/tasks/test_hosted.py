@@ -92,6 +92,7 @@ def test_the_papers_configs(hosted, name, sampling):
 
 def test_a_suite_survives_errors_stalls_and_a_kill_without_repeating_a_call(hosted):
     def suite(folder):
+        """Only mcq takes `reasoning`, so the two tasks never make the same request."""
         tasks = [
             "rexwild/mcq",
             "rexwild/visual_required",
@@ -100,7 +101,18 @@ def test_a_suite_survives_errors_stalls_and_a_kill_without_repeating_a_call(host
             "--model",
             ",".join(MODELS.values()),
         ]
-        return ["eval-set", *tasks, "--log-dir", folder, "--attempt-timeout", "8", "--max-tasks", "6"]
+        return [
+            "eval-set",
+            *tasks,
+            "--log-dir",
+            folder,
+            "--attempt-timeout",
+            "8",
+            "--max-tasks",
+            "6",
+            "-T",
+            "reasoning=true",
+        ]
 
     def results(folder):
         logs = [read_eval_log(info, header_only=True) for info in list_eval_logs(folder)]

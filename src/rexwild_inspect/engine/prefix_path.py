@@ -71,8 +71,7 @@ class PrefixPath:
         text = render(loaded, request)
         if loaded.processor and text.count(loaded.processor.image_token) != len(request.pictures):
             raise InputError(
-                f"The prompt's text holds {loaded.processor.image_token}, which {loaded.settings.name}"
-                " keeps for images, or an image is in a message where its chat template takes none"
+                f"An image is in a message where the chat template of {loaded.settings.name} takes none"
             )
         pictures = [self._vision.encode(picture, checkpoint) for picture in request.pictures]
         if pictures:

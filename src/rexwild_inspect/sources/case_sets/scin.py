@@ -34,6 +34,7 @@ _SPELLED_OUT = {
     "Morphea/Scleroderma": ("Morphea", "Scleroderma"),
     "wound/abrasion": ("Abrasion", "Wound"),
     "Abrasion, scrape, or scab": ("Abrasion, scrape, or scab", "Abrasion"),
+    "Animal bite - wound": ("Animal bite",),
     "Scar Condition": ("Scar",),
 }
 _SHORTHAND = re.compile(r"^(?:O/E|On examination|[A-Z]{2,4}) - |(?:, NOS| present)$")
