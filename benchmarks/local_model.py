@@ -1,7 +1,8 @@
 """Time hf-vision against plain generation.
 
 Runs a task through Inspect, then replays every model call in its log through `plain_generate`.
-Both times include loading the weights; only hf-vision's includes Inspect's own work.
+Both times include loading the weights; only hf-vision's includes Inspect's own work. The weights are
+loaded once beforehand, so that neither side pays for their download or for importing Transformers.
 
     REXWILD_TEST_DATA=DIR python benchmarks/local_model.py mcq
 """
@@ -91,6 +92,7 @@ def main() -> None:
 
     model = f"hf-vision/{args.model}"
     seconds: dict[str, float] = {}
+    Plain(args.model, None, "cpu", "auto")
     with tempfile.TemporaryDirectory() as scratch:
         workload = WORKLOADS[args.workload](Path(data).resolve(), Path(scratch), args.photographs)
         with timed("hf-vision", seconds):

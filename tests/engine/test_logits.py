@@ -127,16 +127,14 @@ def test_packed_weights_give_plain_logits(engine_of):
     assert_plain(engine_of("llama", "bfloat16"), [request("Is it?", max_tokens=1)], atol=0.1)
 
 
-def test_smolvlms_bfloat16_features_are_as_accurate_as_plain_ones():
+def test_smolvlms_bfloat16_features_are_plain_ones_to_the_bit():
     engine = Engine(Settings(SMOLVLM, device="cpu", dtype="bfloat16"))
     image = Image.open(BytesIO(RED.data))
     pixels = engine.loaded.processor.image_processor([[image]], do_image_splitting=False, return_tensors="pt")
-    models = [AutoModelForImageTextToText.from_pretrained(SMOLVLM, dtype=d) for d in ("float32", "bfloat16")]
+    models = AutoModelForImageTextToText.from_pretrained(SMOLVLM, dtype="bfloat16"), engine.loaded.model
     with torch.inference_mode():
-        exact, plain, ours = (
-            model.get_image_features(**pixels).pooler_output[0] for model in [*models, engine.loaded.model]
-        )
-    assert (ours - exact).norm() < 1.25 * (plain - exact).norm()
+        plain, ours = (model.get_image_features(**pixels).pooler_output[0] for model in models)
+    assert torch.equal(ours, plain)
 
 
 @pytest.mark.parametrize("architecture", ["gemma3", "llava"])
