@@ -1,9 +1,12 @@
 import os
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import rexwild  # noqa: F401 (names get their prefix only if this is imported first)
+from rexwild_inspect.dialogue.outages import Record
 from servers import Chat, Files
 
 settings.register_profile(
@@ -36,6 +39,7 @@ def _own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("REXWILD_PMC_URL", "unset:")
     monkeypatch.setattr("rexwild_inspect.sources.download._WAITS", (0.01, 0.01, 0.01))
     monkeypatch.setattr("rexwild_inspect.sources.download._unreachable_until", {})
+    monkeypatch.setattr("rexwild_inspect.dialogue.outages._records", defaultdict(Record))
     monkeypatch.chdir(tmp_path)
 
 

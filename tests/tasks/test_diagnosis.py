@@ -1,9 +1,11 @@
 import json
 import re
+import threading
 import time
 from collections import Counter
 
 import pytest
+from inspect_ai import eval_retry
 from inspect_ai.log import edit_score, read_eval_log
 from inspect_ai.scorer import ScoreEdit
 
@@ -153,6 +155,42 @@ def test_a_failed_judge_leaves_a_case_unscored_until_it_recovers(cast, failure):
     cast["grader"] = grade
     for _ in range(2):
         assert (figures(diagnosed(task))["n"], len(cast.seen("grader"))) == (2, 4)
+
+
+def one_right_in_four(request):
+    number = next(n for n in range(12) if request.images == [jpeg(f"{n} 1")])
+    return f"1. Syndrome {number}" if number % 4 else "1. Zoster"
+
+
+@pytest.mark.parametrize("failure", ["Hmm.", as_json({"error": {"message": "bad key"}}, 401)])
+def test_a_judge_that_is_down_stops_the_spending_and_a_retry_gives_the_true_figure(cast, failure):
+    cast["clinician"], cast["grader"] = one_right_in_four, lambda request: failure
+    log = diagnosed(image_only(cases(12)), max_samples=1, cache=True)
+    assert (log.status, len(cast.seen("famous-model"))) == ("error", 4)
+    assert "keeps failing" in log.samples[-1].error.message
+    cast["grader"] = grade
+    [log] = eval_retry(log.location)
+    assert (log.status, len(cast.seen("famous-model"))) == ("success", 12)
+    assert figures(log, "judge_failures") == {"unscored": 2, "at_least": 3 / 12, "at_most": 5 / 12}
+    rejudge(log, "grader")
+    assert (figures(newest_log())["accuracy"], figures(newest_log())["n"]) == (0.25, 12)
+
+
+def rejudge(log, grader):
+    options = f"--scorer rexwild/concordance --model-role grader=openai-api/fake/{grader} --action overwrite"
+    command("inspect", "score", log.location, *options.split(), "--overwrite")
+
+
+def test_cases_that_failed_in_judging_are_judged_again_without_new_inference(cast):
+    all_asked = threading.Barrier(4, timeout=60)
+    cast["clinician"] = lambda request: all_asked.wait() * "" + one_right_in_four(request)
+    cast["grader"], cast["other"] = lambda request: "Hmm.", grade
+    log = diagnosed(image_only(cases(4)))
+    assert log.status == "error"
+    for _ in range(2):
+        rejudge(log, "other")
+        metrics = newest_log().results.scores[0].metrics
+        assert (metrics["accuracy"].value, metrics["n"].value, len(cast.seen("famous-model"))) == (0.25, 4, 4)
 
 
 def test_a_candidates_instructions_stay_inside_its_quotes():

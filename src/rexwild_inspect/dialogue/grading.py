@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 import anyio
@@ -22,6 +23,7 @@ from inspect_ai.util import LimitExceededError, warn_once
 
 from rexwild_inspect.cases.concordance import judge_query, plain_relation, read_relation
 from rexwild_inspect.dialogue.calls import SHORT_REPLY, call
+from rexwild_inspect.dialogue.outages import Failure, record_of
 from rexwild_inspect.prompts import Query, phrases
 
 logger = logging.getLogger(__name__)
@@ -67,7 +69,7 @@ async def _attempts(
     grader: Model, question: Query, read: Callable[[str], T | None], images: Sequence[str], max_tokens: int
 ) -> T | None:
     """Each attempt has its own place in the cache, so that a cached failure doesn't fail later runs too."""
-    attempt, paid, cause = 0, 0, "its reply couldn't be read"
+    record, attempt, paid = record_of(grader), 0, 0
     while paid < ATTEMPTS:
         text = f"{question.user}\n\n{phrases('stage')['remind_grader']}" if attempt else question.user
         content: list[Content] = [*(ContentImage(image=uri) for uri in images), ContentText(text=text)]
@@ -84,16 +86,19 @@ async def _attempts(
             # The evaluated model's own errors end its run as an error, as in any task.
             if grader.role is None:
                 raise
-            paid, cause = paid + 1, f"{type(error).__name__}: {str(error)[-200:]}"
+            paid, failures, cause = paid + 1, record.errors, f"{type(error).__name__}: {str(error)[-200:]}"
             continue
-        if (verdict := read(output.completion)) is not None:
-            return verdict
         last = next(event for event in reversed(transcript().events) if isinstance(event, ModelEvent))
-        attempt, paid = attempt + 1, paid + (last.cache != "read")
-    warn_once(
-        logger,
-        f"{grader} failed ({cause}). What needed it is counted, and left out.",
-    )
+        if last.cache != "read":
+            record.errors.clear()
+            paid += 1
+        if (verdict := read(output.completion)) is not None:
+            record.was_read = True
+            return verdict
+        attempt, failures, cause = attempt + 1, record.unread, "its reply couldn't be read"
+    if grader.role:
+        failures[question] = Failure(cause, partial(consult, grader, question, read, images, max_tokens))
+    warn_once(logger, f"{grader} failed ({cause}). What needed it is counted, and left out.")
     return None
 
 

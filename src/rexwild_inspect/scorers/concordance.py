@@ -23,6 +23,7 @@ from rexwild_inspect.cases.figures import Diagnosed, by_group, diagnosis_figures
 from rexwild_inspect.dialogue.calls import reply_in
 from rexwild_inspect.dialogue.case_samples import groups_in
 from rexwild_inspect.dialogue.grading import relation
+from rexwild_inspect.dialogue.outages import refuse_if_down
 from rexwild_inspect.dialogue.roles import role_model, with_decoding
 from rexwild_inspect.dialogue.state import cluster
 from rexwild_inspect.naming import public
@@ -100,9 +101,9 @@ def _differential(reply: Reply) -> tuple[list[str], str]:
     text = reply.text.rpartition("\n")[0] if reply.ending == "cut_off" else reply.text
     if candidates := read_differential(text):
         return candidates, "answered"
-    return [], "cut_off" if reply.ending == "cut_off" else "abstained" if refuses(
-        without_thinking(text)
-    ) else "unreadable"
+    if reply.ending == "cut_off":
+        return [], "cut_off"
+    return [], "abstained" if refuses(without_thinking(text)) else "unreadable"
 
 
 @scorer(metrics=[levels(), subgroups()])
@@ -141,6 +142,7 @@ def concordance() -> Scorer:
         first, hit = next(iter(candidates), None), concordant(relations, level=3, top=1)
         # Leaving out only the undecided ranks would keep the hits among them, and inflate top-3 and top-5.
         if None in relations:
+            refuse_if_down(grader)
             return Score.unscored(
                 reason="grader_failed", answer=first, explanation=explanation, metadata=facts
             )

@@ -51,8 +51,14 @@ def stopped_by_limit() -> bool:
 
 
 def ended_in_error() -> bool:
-    """`inspect score` scores failed samples too, whose last reply may be a question in mid-interview."""
-    return any(event.event == "error" for event in transcript().events)
+    """`inspect score` scores failed samples too, whose last reply may be a question in mid-interview.
+
+    One that failed only in being scored has its whole answer.
+    """
+    for event in transcript().events:
+        if event.event == "error" or (event.event == "span_begin" and event.name == "scorers"):
+            return event.event == "error"
+    return False
 
 
 def answer_in(item: object, score: Score, sample_metadata: dict[str, Any] | None) -> Answer:

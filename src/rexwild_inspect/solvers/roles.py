@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from rexwild_inspect.dialogue.roles import require_roles
+from rexwild_inspect.dialogue.outages import require_working
+from rexwild_inspect.dialogue.roles import require_roles, role_model
 from rexwild_inspect.naming import public
 from rexwild_inspect.solvers.command_line import models_are_settled
 
@@ -18,6 +19,7 @@ def check_roles(roles: Sequence[str]) -> Solver:
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         require_roles(roles)
+        await require_working(role_model("grader"))
         return state
 
     return solve
