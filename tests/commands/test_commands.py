@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from making import jpeg, numbered_rows, table, write
-from rexwild import interview, mcq, stress
+from making import as_csv, jpeg, numbered_rows, table, write
+from rexwild import author, interview, mcq, stress
 from rexwild_inspect.cli import main
 from running import command, newest_log, run
+from scripted import writer
 from servers import Files, Response
 
 
@@ -65,6 +66,15 @@ def test_estimate_bounds_an_interview(chat):
     own = [request for request in chat.requests if request.body["model"] == "model"]
     assert re.search(rf"model +4 to {len(own)} +4 to {sum(len(request.uris) for request in own)} ", shown)
     assert re.search(r"patient +0 to 8 ", shown)
+
+
+def test_estimate_bounds_authoring(chat):
+    photos = [write(f"{n}.jpg", jpeg(n)) for n in range(3)]
+    dataset = write("p.csv", as_csv([["image", "caption"], *zip(photos, ["A knee", "", ""], strict=True)]))
+    shown, chat.script = rexwild("estimate", "author", "-T", f"dataset={dataset}"), writer()
+    run(author(dataset))
+    images = sum(len(request.uris) for request in chat.requests)
+    assert re.search(rf"model +3 to {len(chat.requests)} +2 to {images} ", shown)
 
 
 def test_serve_prints_its_command_and_the_users_flags_win():

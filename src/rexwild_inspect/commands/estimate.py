@@ -5,7 +5,7 @@ import click
 from rexwild_inspect import arguments
 from rexwild_inspect.commands import task_arguments
 
-TASKS = ("mcq", "visual_required", "stress", "image_only", "interview", "judge_check", "profile")
+TASKS = ("mcq", "visual_required", "stress", "image_only", "interview", "judge_check", "profile", "author")
 
 
 @click.command()

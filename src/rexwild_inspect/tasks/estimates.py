@@ -8,6 +8,7 @@ from inspect_ai import Task
 from inspect_ai.dataset import Sample
 
 from rexwild_inspect import arguments
+from rexwild_inspect.authoring.pipeline import CANDIDATES, KEPT
 from rexwild_inspect.cases.concordance import plain_relation
 from rexwild_inspect.cases.differential import LENGTH
 from rexwild_inspect.dialogue.pools import pool_named
@@ -22,6 +23,8 @@ IMAGE_TOKENS = (256, 1600)
 """Gemma 3's fixed count, and about the most that Claude takes at 1568 pixels."""
 # A question and its answer, in tokens.
 _TURN = 70
+# A written question with its options, in tokens.
+_DRAFT = 80
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ def estimated(
     samples, notes = list(task.dataset)[:limit], task.metadata or {}
     if name in ("image_only", "interview"):
         return _diagnosis(name, samples, settings)
+    if name == "author":
+        return _authoring(samples)
     if name == "judge_check":
         pairs = [(sample.metadata or {}) for sample in samples]
         asked = sum(not plain_relation(pair["reference"], pair["candidate"]) for pair in pairs)
@@ -83,6 +88,17 @@ def _trials(sample: Sample, conditions: Sequence[str] | None, settings: dict[str
         ]
     perspective = str(settings["perspective"]).lower()
     return {replace(trial, key=0, perspective=perspective) for trial in trials}
+
+
+def _authoring(samples: Sequence[Sample]) -> dict[str, tuple[Cost, Cost]]:
+    """From all photographs failing their first filter, to all passing each stage at the first attempt."""
+    captions = [(sample.metadata or {})["caption"] for sample in samples]
+    captioned = [_calls(1, 0, prompt("author_caption"), caption) for caption in captions if caption]
+    least = [*captioned, _calls(len(samples) - len(captioned), 1, prompt("author_image"))]
+    stages = ("image", "write", "cues", "harden", "score", "tag")
+    most = [*captioned, *(_calls(len(samples), 1, prompt(f"author_{stage}")) for stage in stages)]
+    drafts = Cost(text_tokens=len(samples) * (3 * CANDIDATES + KEPT) * _DRAFT)
+    return {"model": (_total(least), _total([*most, drafts]))}
 
 
 def _diagnosis(
