@@ -53,6 +53,13 @@ def asked(server):
     return [request for request in server.requests if "Question" in request.text]
 
 
+@pytest.mark.parametrize("candidates", [[], [{"finishReason": "OTHER", "index": 0}]])
+def test_gemini_without_a_reply_is_an_error(hosted, candidates):
+    hosted.script = lambda request: as_json({"candidates": candidates})
+    log = run(mcq(table(numbered_rows(1))), MODELS["gemini-3-pro"])
+    assert "ProviderError" in log.samples[0].error.message
+
+
 @pytest.mark.parametrize("model", MODELS.values())
 def test_requests_are_within_each_providers_limits(hosted, model):
     names = [f"{n}.tif" for n in range(20)]

@@ -7,8 +7,6 @@ from functools import partial
 from typing import Any, TypeVar
 
 import anyio
-from inspect_ai.event import ModelEvent
-from inspect_ai.log import transcript
 from inspect_ai.model import (
     CachePolicy,
     ChatMessage,
@@ -22,7 +20,7 @@ from inspect_ai.model import (
 from inspect_ai.util import LimitExceededError, warn_once
 
 from rexwild_inspect.cases.concordance import judge_query, plain_relation, read_relation
-from rexwild_inspect.dialogue.calls import SHORT_REPLY, call
+from rexwild_inspect.dialogue.calls import SHORT_REPLY, cache_read, call
 from rexwild_inspect.dialogue.outages import Failure, record_of
 from rexwild_inspect.prompts import Query, phrases
 
@@ -88,8 +86,7 @@ async def _attempts(
                 raise
             paid, failures, cause = paid + 1, record.errors, f"{type(error).__name__}: {str(error)[-200:]}"
             continue
-        last = next(event for event in reversed(transcript().events) if isinstance(event, ModelEvent))
-        if last.cache != "read":
+        if not cache_read(output):
             record.errors.clear()
             paid += 1
         if (verdict := read(output.completion)) is not None:

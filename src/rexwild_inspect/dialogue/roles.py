@@ -7,24 +7,18 @@ from inspect_ai.model import GenerateConfig, Model, get_model, model_roles
 
 from rexwild_inspect.errors import InputError
 
-_DECODING = (
-    *(
-        "reasoning_effort",
-        "reasoning_tokens",
-        "effort",
-        "temperature",
-        "top_p",
-        "top_k",
-        "max_tokens",
-        "seed",
-    ),
-    *("system_message", "verbosity", "frequency_penalty", "presence_penalty", "stop_seqs"),
-)
+# A setting that Inspect adds counts as decoding until it is listed here, so that no runs are pooled wrongly.
+_CHANGES_NO_REPLY = {
+    *("max_retries", "max_transient_retries", "timeout", "attempt_timeout", "stream_idle_timeout"),
+    *("max_connections", "adaptive_connections", "cache", "cache_prompt", "batch", "extra_headers"),
+    *("logprobs", "top_logprobs", "prompt_logprobs", "reasoning_summary", "fail_on_refusal"),
+    *("parallel_tool_calls", "internal_tools", "max_tool_output"),
+}
 
 
 def decoding(config: GenerateConfig) -> dict[str, Any]:
     """The settings that can change a reply."""
-    return {name: value for name in _DECODING if (value := getattr(config, name)) is not None}
+    return dict(sorted(config.model_dump(exclude=_CHANGES_NO_REPLY, exclude_none=True).items()))
 
 
 def with_decoding(model: object, config: GenerateConfig) -> str:

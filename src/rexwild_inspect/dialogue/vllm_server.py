@@ -1,5 +1,6 @@
-"""Record which vLLM answered. Versions differ in how Gemma attends to an image, and so in accuracy."""
+"""Which vLLM server answers."""
 
+import os
 from contextlib import suppress
 
 import anyio
@@ -19,7 +20,14 @@ def _ask(address: str) -> str | None:
     return None
 
 
+def name_server(model: Model) -> None:
+    """Inspect's cache keys hold the address, which this provider leaves empty until its first request."""
+    if ModelName(model).api == "vllm" and not model.api.base_url:
+        model.api.base_url = model.explicit_base_url or os.environ.get("VLLM_BASE_URL")
+
+
 async def record_server_version(model: Model) -> None:
+    """Versions differ in how Gemma attends to an image, and so in accuracy."""
     if ModelName(model).api == "vllm" and model.api.base_url:
         address = model.api.base_url.rstrip("/").removesuffix("/v1") + "/version"
         if address not in _known:
