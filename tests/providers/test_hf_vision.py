@@ -24,6 +24,7 @@ from inspect_ai.model import (
 pytest.importorskip("torch")
 
 from engine.tiny_models import SMOLVLM, picture, request, save
+from rexwild import mcq
 from rexwild_inspect.engine import generation, service
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.providers.local_request import to_request
@@ -60,6 +61,12 @@ def test_a_real_model_runs_and_the_log_says_how():
     usage = second.usage
     assert usage.input_tokens < 64 < usage.input_tokens_cache_read
     assert usage.total_tokens == usage.input_tokens + usage.input_tokens_cache_read + usage.output_tokens
+
+
+def test_questions_get_the_same_cap_as_on_vllm(tiny):
+    [log] = run(mcq("demo"), model=tiny, limit=1, stop_seqs=list("abcdefghijklmnopqrstuvwxyz"))
+    [config] = [event.config for event in log.samples[0].events if event.event == "model"]
+    assert (config.max_tokens, config.temperature) == (512, 0)
 
 
 def test_messages_and_config_reach_the_engine():

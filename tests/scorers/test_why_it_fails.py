@@ -1,5 +1,6 @@
 import inspect_ai
 import pytest
+from inspect_ai.model import ContentReasoning, ContentText
 
 from making import jpeg, numbered_rows, table
 from rexwild import error_types, mcq, profile, reasoning_audit, report_tables, visual_required
@@ -57,6 +58,15 @@ def test_the_audit_finds_an_image_that_was_never_sent(chat):
         False,
     )
     assert (blind["invented_image"], "misreading" in blind, len(chat.requests)) == (1, False, 2)
+
+
+def test_the_audit_reads_signed_thinking(chat):
+    log, thought = run(mcq(table(numbered_rows(1)))), "The left pupil looks wider than the right one here."
+    signed = ContentReasoning(reasoning="SIGNATURE", summary=thought, redacted=True)
+    log.samples[0].output.message.content = [signed, ContentText(text="{A}")]
+    chat.script, chat.requests = lambda request: "none", []
+    assert last_figures(inspect_ai.score(log, reasoning_audit(), model_roles=GRADER))["n"] == 1
+    assert thought in chat.requests[0].text and "SIGNATURE" not in chat.requests[0].text
 
 
 @pytest.mark.parametrize(

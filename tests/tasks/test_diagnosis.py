@@ -7,10 +7,11 @@ from collections import Counter
 import pytest
 from inspect_ai import eval_retry
 from inspect_ai.log import edit_score, read_eval_log
+from inspect_ai.model import GenerateConfig, get_model
 from inspect_ai.scorer import ScoreEdit
 
 from making import as_csv, jpeg, write
-from rexwild import image_only, interview, judge_check
+from rexwild import image_only, interview, judge_check, report_tables
 from rexwild_inspect.cases.concordance import judge_query
 from running import command, figures, newest_log, run
 from servers import as_json
@@ -191,6 +192,21 @@ def test_cases_that_failed_in_judging_are_judged_again_without_new_inference(cas
         rejudge(log, "other")
         metrics = newest_log().results.scores[0].metrics
         assert (metrics["accuracy"].value, metrics["n"].value, len(cast.seen("famous-model"))) == (0.25, 4, 4)
+
+
+def test_running_out_of_time_in_judging_does_not_cut_the_answer_off(cast):
+    cast["clinician"], cast["other"] = lambda request: "1. Shingles", grade
+    cast["grader"] = lambda request: time.sleep(10) or "same"
+    rejudge(diagnosed(image_only(cases()), time_limit=4), "other")
+    assert newest_log().results.scores[0].metrics["accuracy"].value == 1
+
+
+def test_graders_that_differ_in_any_decoding_setting_are_not_ranked_together(cast):
+    cast["clinician"], task = lambda request: "1. Shingles", image_only(cases())
+    for thinks in True, False:
+        grader = get_model(ROLES["grader"], config=GenerateConfig(extra_body={"thinking": thinks}))
+        run(task, CLINICIAN, model_roles={"grader": grader})
+    assert report_tables("logs")["diagnosis"]["board"].nunique() == 2
 
 
 def test_a_candidates_instructions_stay_inside_its_quotes():

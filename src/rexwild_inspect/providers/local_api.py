@@ -10,7 +10,7 @@ from inspect_ai.tool import ToolChoice, ToolInfo
 from rexwild_inspect.engine.request import Settings
 from rexwild_inspect.engine.service import Service
 from rexwild_inspect.errors import InputError
-from rexwild_inspect.providers.local_request import DEFAULT_MAX_TOKENS, to_request
+from rexwild_inspect.providers.local_request import to_request
 
 OPTIONS = [field.name for field in fields(Settings) if field.name != "name"]
 
@@ -50,9 +50,6 @@ class LocalAPI(ModelAPI):
         )
         output.metadata = self._service.provenance
         return output
-
-    def max_tokens(self) -> int:
-        return DEFAULT_MAX_TOKENS
 
     def max_connections(self) -> int:
         # The queue can bring a photograph's requests together only if it sees them.

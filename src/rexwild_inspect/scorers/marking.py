@@ -45,20 +45,22 @@ def marked(state: TaskState, answered: Sequence[tuple[Trial, Reply]], **more: An
     )
 
 
+def _while_answering(kind: str) -> bool:
+    """A sample that failed or ran out of time only in being scored has its whole answer."""
+    for event in transcript().events:
+        if event.event == kind or (event.event == "span_begin" and event.name == "scorers"):
+            return event.event == kind
+    return False
+
+
 def stopped_by_limit() -> bool:
     """A sample that ran out of time or tokens counts as cut off. One that failed has no score."""
-    return any(event.event == "sample_limit" for event in transcript().events)
+    return _while_answering("sample_limit")
 
 
 def ended_in_error() -> bool:
-    """`inspect score` scores failed samples too, whose last reply may be a question in mid-interview.
-
-    One that failed only in being scored has its whole answer.
-    """
-    for event in transcript().events:
-        if event.event == "error" or (event.event == "span_begin" and event.name == "scorers"):
-            return event.event == "error"
-    return False
+    """`inspect score` scores failed samples too, whose last reply may be a question in mid-interview."""
+    return _while_answering("error")
 
 
 def answer_in(item: object, score: Score, sample_metadata: dict[str, Any] | None) -> Answer:

@@ -120,7 +120,8 @@ def reasoning_audit(condition: str = "original") -> Scorer:
         trial, reply = exchange
         if condition == "original":
             parts = state.output.message.content
-            thoughts = [p.text for p in parts if isinstance(p, ContentReasoning) and not p.redacted]
+            # Of a signed block, as Claude and Gemini send, `text` is the readable summary.
+            thoughts = [p.text for p in parts if isinstance(p, ContentReasoning)]
         elif condition in recorded_conditions(state):
             reply, thoughts = answered_under(state, condition)[0][1] or reply, []
         else:

@@ -20,14 +20,17 @@ class Observation(NamedTuple):
 
 def by_item(observations: Iterable[Observation]) -> list[Observation]:
     """Average an item's epochs: asking again adds no item, so it mustn't narrow an interval."""
+    observations = sorted(observations)
+    if len({observation.item for observation in observations}) == len(observations):
+        return observations
     values: dict[tuple[str, str], list[float]] = defaultdict(list)
     for item, cluster, value in observations:
         values[item, cluster].append(value)
-    return [Observation(item, cluster, fmean(epochs)) for (item, cluster), epochs in sorted(values.items())]
+    return [Observation(item, cluster, fmean(epochs)) for (item, cluster), epochs in values.items()]
 
 
 def mean(items: Sequence[Observation]) -> float:
-    return fmean(item.value for item in items)
+    return fmean([item.value for item in items])
 
 
 def wilson(share: float, count: float) -> Interval:
