@@ -93,17 +93,16 @@ class Hub(Server):
 
     def respond(self, path, body):
         if re.fullmatch(rf"/api/datasets/{self.repository}(/revision/\w+)?", path):
-            siblings = [
-                {"rfilename": name, "size": len(content), "blobId": hashlib.sha1(content).hexdigest()}
-                for name, content in self.files.items()
-            ]
+            # As for a large repository, this list is incomplete.
+            siblings = [{"rfilename": name} for name in list(self.files)[:1]]
             return as_json({"id": self.repository, "sha": self.commit, "siblings": siblings})
         if re.fullmatch(rf"/api/datasets/{self.repository}/(paths-info|tree)/{self.commit}/?", path):
-            entries = [{"path": name, "size": len(content)} for name, content in self.files.items()]
+            entries = [
+                {"type": "file", "path": name, "size": len(content), "oid": hashlib.sha1(content).hexdigest()}
+                for name, content in self.files.items()
+            ]
             asked = parse_qs(body.decode()).get("paths", self.files)
-            return as_json(
-                [{**entry, "type": "file", "oid": "0"} for entry in entries if entry["path"] in asked]
-            )
+            return as_json([entry for entry in entries if entry["path"] in asked])
         if self.gated:
             return Response(status=401, headers={"X-Error-Code": "GatedRepo"})
         name = path.removeprefix(f"/datasets/{self.repository}/resolve/{self.commit}/")

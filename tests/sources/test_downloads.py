@@ -36,6 +36,7 @@ def test_busy_servers_and_broken_bodies_are_retried(pmc):
     ("response", "message"),
     [
         (Response(jpeg(), cut_after=100), "can't be downloaded"),
+        (Response(jpeg(1), status=301), "HTTP 301"),
         (Response(b"<html>Sign in</html>"), "is not a JPEG"),
         (Response(status=404), "PubMed Central has no gr1.jpg for PMC1"),
     ],
@@ -99,6 +100,19 @@ def test_another_hub_dataset_supplies_its_own_photographs(chat):
         command("inspect", *arguments, **hub_settings(hub))
     assert [request.images for request in chat.requests] == [[jpeg(1)], [jpeg(1)]]
     assert not [path for path in hub.paths if "b.jpg" in path or "train" in path]
+
+
+def test_a_shard_on_the_hub_stands_for_its_whole_table():
+    files = {f"q-0000{n}-of-00003.csv": as_csv([HEADER, row]).encode() for n, row in enumerate(ROWS)}
+    files |= {"images/a.jpg": jpeg(1), "images/b.jpg": jpeg(2)}
+    with Hub("lab/set", files) as hub:
+        done = command("rexwild", "fetch", "lab/set/q-00000-of-00003.csv", **hub_settings(hub))
+        assert "3 questions and 2 photographs" in done.stdout
+        del files["q-00001-of-00003.csv"]
+        hub.commit = "d" * 40
+        assert (
+            "has 3 shards" in command("rexwild", "fetch", "lab/set", check=False, **hub_settings(hub)).stderr
+        )
 
 
 @pytest.mark.parametrize(("gated", "cause"), [(True, "is gated"), (False, "can't be reached")])

@@ -47,7 +47,7 @@ def download(url: str) -> bytes:
                 raise DownloadError(f"{url} can't be downloaded: {host} is unreachable")
             try:
                 with _session().get(url, timeout=(10, 60), stream=True) as response:
-                    if response.ok:
+                    if response.status_code == 200:
                         return _body(response)
                     cause, connected = f"HTTP {response.status_code}", True
                     if response.status_code not in _TRANSIENT:

@@ -22,21 +22,25 @@ class Repository:
 
 def open_repository(repository: str, revision: str | None) -> Repository:
     """List the files. Without the hub, the last listing stands in, and the log names its commit."""
-    from huggingface_hub import HfApi
+    from huggingface_hub import HfApi, RepoFile
 
     listing = cache_folder() / "listings" / digest(repository, revision)
     known = Repository(**json.loads(listing.read_bytes())) if listing.exists() else None
     if known and known.commit == revision:
         return known
     try:
-        info = HfApi().dataset_info(repository, revision=revision, files_metadata=True, timeout=20)
+        commit = HfApi().dataset_info(repository, revision=revision, timeout=20).sha or revision or "main"
+        if known and known.commit == commit:
+            return known
+        # The list that comes with the information above is cut short for a large repository.
+        tree = HfApi().list_repo_tree(repository, recursive=True, revision=commit, repo_type="dataset")
+        files = {f.path: f.lfs.sha256 if f.lfs else f.blob_id for f in tree if isinstance(f, RepoFile)}
     # The client's errors share no base: they come from it, from its HTTP library and from parsing.
     except Exception as error:
         if known and _status(error) not in (401, 403, 404):
             return known
         raise _explained(repository, error) from None
-    files = {f.rfilename: f.lfs.sha256 if f.lfs else f.blob_id or "" for f in info.siblings or ()}
-    found = Repository(repository, info.sha or revision or "main", files)
+    found = Repository(repository, commit, files)
     write_whole(listing, json.dumps(vars(found)).encode())
     return found
 

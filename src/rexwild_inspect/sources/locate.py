@@ -22,7 +22,7 @@ _HUB_ID = re.compile(
     r"(?:hf://datasets/|https://huggingface\.co/datasets/)?"
     r"(?P<id>\w[\w.-]*/\w[\w.-]*)(?:@(?P<revision>[^/]+))?(?:/(?P<within>(?!resolve/|blob/).*))?"
 )
-_SHARD = re.compile(r"-\d{5}-of-\d{5}(-\w+)?")
+_SHARD = re.compile(r"-(\d{5})-of-(\d{5})(?:-\w+)?")
 _NOT_TABLES = ("dataset_info.json", "dataset_infos.json", "dataset_dict.json", "state.json")
 
 
@@ -61,7 +61,8 @@ def _is_meant_as_path(dataset: str, hub_id: str) -> bool:
 
 def _local(name: str, path: Path, usual_name: str) -> Source:
     if not path.is_dir():
-        return _in_folder(name, {path.name: path})
+        shards = _whole_table(name, path.name, (file.name for file in path.parent.glob("*-of-*")))
+        return _in_folder(name, {file: path.parent / file for file in shards})
     found = (file for pattern in ("*", "*/*") for file in path.glob(pattern))
     chosen = _choose_table(name, (file.relative_to(path).as_posix() for file in found), usual_name)
     return _in_folder(name, {file: path / file for file in chosen})
@@ -77,6 +78,8 @@ def _in_folder(name: str, tables: dict[str, Path]) -> Source:
 def hub_source(repository_id: str, revision: str | None, within: str, usual_name: str) -> Source:
     repository = open_repository(repository_id, revision)
     inside = [f for f in repository.files if not within or f"{f}/".startswith(f"{within.rstrip('/')}/")]
+    if within in repository.files and _SHARD.search(within):
+        inside = _whole_table(repository_id, within, repository.files)
     chosen = _choose_table(f"{repository_id}/{within}".rstrip("/"), inside, usual_name)
     beside = PurePosixPath(chosen[0]).parent
 
@@ -96,6 +99,7 @@ def hub_source(repository_id: str, revision: str | None, within: str, usual_name
 
 def _url(url: str) -> Source:
     name = unquote(PurePosixPath(urlsplit(url).path).name)
+    _check_shards(url, [name])
     copy = cache_folder() / "tables" / digest(url)
     try:
         write_whole(copy, download(url))
@@ -132,4 +136,24 @@ def _choose_table(where: str, files: Iterable[str], usual_name: str) -> Sequence
     if len(best) > 1:
         names = ", ".join(tables[table][0] for table in best[:8])
         raise InputError(f"{where} holds several tables ({names}). Name one: {where}/{tables[best[0]][0]}")
-    return tables[best[0]]
+    return _check_shards(where, tables[best[0]])
+
+
+def _whole_table(where: str, file: str, files: Iterable[str]) -> list[str]:
+    """A shard stands for the table that it is part of."""
+    if not _SHARD.search(file):
+        return [file]
+    shards = (f for f in files if _SHARD.search(f) and _SHARD.sub("", f) == _SHARD.sub("", file))
+    return _check_shards(where, sorted(shards))
+
+
+def _check_shards(where: str, files: list[str]) -> list[str]:
+    marks = [(int(found[1]), int(found[2])) for found in map(_SHARD.search, files) if found]
+    # Some writers count from 0, and some from 1.
+    whole = ([(first + n, len(files)) for n in range(len(files))] for first in (0, 1))
+    if marks and marks not in whole:
+        raise InputError(
+            f"{where}: the table has {marks[0][1]} shards, but these were found: {', '.join(files)}. "
+            "Put each of them, and no other, in one folder."
+        )
+    return files
