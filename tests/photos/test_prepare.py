@@ -14,7 +14,8 @@ from PIL import Image, ImageCms, ImageOps, PngImagePlugin
 from making import encoded, jpeg, picture, write
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.photos import prepare
-from rexwild_inspect.photos.decode import BadPhotoError
+from rexwild_inspect.photos.alter import FLAWS
+from rexwild_inspect.photos.decode import BadPhotoError, verify
 from rexwild_inspect.sources.photo_files import bytes_to_send, local_photo
 
 pillow_heif.register_heif_opener()
@@ -52,7 +53,7 @@ def test_a_jpeg_loses_its_metadata_and_keeps_its_pixels(progressive):
     assert sent(content) == encoded(picture(), progressive=progressive)
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", "HEIF"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", "AVIF", "HEIF"])
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_every_format_comes_out_upright_and_without_metadata(kind, orientation):
     stored = picture(size=(96, 64))
@@ -62,6 +63,33 @@ def test_every_format_comes_out_upright_and_without_metadata(kind, orientation):
     assert np.abs(pixels(result) - np.asarray(ImageOps.exif_transpose(tagged))).mean() < 4
     assert SECRET.encode() not in result
     assert not Image.open(io.BytesIO(result)).getexif()
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_a_mistyped_exif_tag_does_not_stop_a_photograph_from_being_turned(kind):
+    # Orientation 6, and XResolution as text.
+    tags = struct.pack("<2sHIH HHII HHI4s I", b"II", 42, 8, 2, 0x0112, 3, 1, 6, 0x011A, 2, 3, b"72", 0)
+    result = sent(encoded(picture(), kind, exif=b"Exif\0\0" + tags))
+    assert np.abs(pixels(result) - np.asarray(picture().rotate(-90, expand=True))).mean() < 4
+
+
+def test_a_heic_thumbnail_never_stands_in_for_its_picture():
+    stored = picture(size=(256, 256))
+    content = encoded(stored, "HEIF", thumbnails=[128])
+    assert sent(content, max_edge=64) == sent(encoded(stored, "HEIF"), max_edge=64)
+    start = content.index(b"mdat") + 4
+    with pytest.raises(BadPhotoError, match="is damaged"):
+        verify(content[:start] + b"\xff" * 64 + content[start + 64 :])
+
+
+@pytest.mark.parametrize("size", [(1, 1), (10_000, 3), (3, 10_000)])
+def test_tiny_and_thin_pictures_take_every_flaw(size):
+    content = encoded(picture(size=size), "PNG")
+    assert Image.open(io.BytesIO(sent(content, max_edge=700))).size == tuple(
+        700 if s > 3 else 1 for s in size
+    )
+    for flaw in FLAWS:
+        assert pixels(sent(content, max_edge=700, edits=(f"{flaw}_5",))).size
 
 
 def test_png_text_is_dropped_and_pixels_are_exact():
@@ -133,7 +161,6 @@ def enormous():
     return bytes(content)
 
 
-@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -142,6 +169,8 @@ def enormous():
         (encoded(picture(size=(400, 400)))[:2000], "is damaged"),
         (encoded(picture(), "PNG")[:-200], "is damaged"),
         (encoded(picture(), "GIF", save_all=True, append_images=[picture(1)]), "is an animation"),
+        (encoded(picture(), "TIFF", tiffinfo={254: 1}), "is a camera RAW"),
+        (encoded(picture(), "TIFF", tiffinfo={50706: b"\1\4\0\0"}), "is a camera RAW"),
         (enormous(), "over 250 megapixels"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

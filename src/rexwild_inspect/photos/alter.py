@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 
+from rexwild_inspect.photos.colour import fitted
+
 GREY = (128, 128, 128)
 SEVERITIES = range(1, 6)
 
@@ -18,7 +20,7 @@ def _exposed(picture: Image.Image, factor: float) -> Image.Image:
 
 
 def _reduced(picture: Image.Image, edge: float) -> Image.Image:
-    return ImageOps.contain(picture, (max(1, round(edge)),) * 2, Image.Resampling.BOX)
+    return picture.resize(fitted(picture.size, round(edge)), Image.Resampling.BOX)
 
 
 def _compressed(picture: Image.Image, quality: float) -> Image.Image:

@@ -12,17 +12,24 @@ _TO_SRGB = {
 }
 
 
+def fitted(size: tuple[int, int], edge: float) -> tuple[int, int]:
+    """The same shape with this longest edge. Pillow's own helpers round a thin side down to nothing."""
+    width, height = (max(1, round(side * edge / max(size))) for side in size)
+    return width, height
+
+
 def to_srgb(image: Image.Image, max_edge: int) -> Image.Image:
     """Reduce first, so that the colour conversion works on few pixels."""
     profile = image.info.get("icc_profile")
     primaries = image.info.get("nclx_profile", {}).get("color_primaries")
     if image.mode.startswith(("I", "F")):
         image = _eight_bit(image)
-    elif image.has_transparency_data:
-        image = image.convert("LA" if image.mode in ("1", "L", "LA") else "RGBA")
-    elif image.mode not in ("L", "RGB", "CMYK"):
+    elif image.has_transparency_data and image.mode not in ("LA", "RGBA"):
+        image = image.convert("LA" if image.mode in ("1", "L") else "RGBA")
+    elif image.mode not in ("L", "LA", "RGB", "RGBA", "CMYK"):
         image = image.convert("RGB")
-    image.thumbnail((max_edge, max_edge), Image.Resampling.LANCZOS, reducing_gap=3.0)
+    if max(image.size) > max_edge:
+        image = image.resize(fitted(image.size, max_edge), Image.Resampling.LANCZOS, reducing_gap=3.0)
     if image.mode in ("LA", "RGBA"):
         page = Image.new(image.mode[:-1], image.size, "white")
         page.paste(image, mask=image.getchannel("A"))
@@ -41,11 +48,12 @@ def _eight_bit(image: Image.Image) -> Image.Image:
     """Scale the values: Pillow's own conversion clips everything above 255 to white."""
     import numpy as np
 
-    values = np.nan_to_num(np.asarray(image, dtype=np.float32))
+    values = np.nan_to_num(np.array(image, dtype=np.float32), copy=False)
     brightest = float(values.max())
     ranges = (65535,) if image.mode.startswith("I;16") else (1, 255, 65535)
     white = next((top for top in ranges if brightest <= top), brightest)
-    return Image.fromarray((values.clip(0) * (255 / white)).round().astype(np.uint8))
+    values *= 255 / white
+    return Image.fromarray(values.clip(0, out=values).round(out=values).astype(np.uint8))
 
 
 def _from_primaries(image: Image.Image, primaries: int) -> Image.Image:

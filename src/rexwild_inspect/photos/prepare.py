@@ -18,7 +18,7 @@ from rexwild_inspect.photos.photo import Photo
 _MAX_LOSSLESS_BYTES = 1_500_000
 _LOSSLESS_FORMATS = ("PNG", "BMP", "TIFF", "GIF")
 # Raise this whenever the same file would give other pixels.
-_RECIPE = (1, PIL.__version__)
+_RECIPE = (2, PIL.__version__)
 # A decoded photograph takes up to a gigabyte, and a run asks for many at once.
 _decoders = threading.Semaphore(min(4, os.cpu_count() or 1))
 
@@ -49,10 +49,11 @@ def _same_pixels(photo: Photo, file: Path) -> bytes | None:
     if photo.edits or file.stat().st_size > photo.max_bytes:
         return None
     content = file.read_bytes()
+    if not content.startswith(b"\xff\xd8"):
+        return None
     with opened(content) as image:
         fits = (
-            image.format in ("JPEG", "MPO")
-            and image.mode in ("RGB", "L")
+            image.mode in ("RGB", "L")
             and max(image.size) <= photo.max_edge
             and image.getexif().get(ExifTags.Base.Orientation) not in range(2, 9)
             and is_srgb(image)
