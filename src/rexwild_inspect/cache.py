@@ -4,8 +4,11 @@ import hashlib
 import json
 import os
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+
+from rexwild_inspect.errors import InputError
 
 
 def digest(*parts: object) -> str:
@@ -16,20 +19,34 @@ def digest(*parts: object) -> str:
 def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
-    return Path(os.environ.get("REXWILD_CACHE") or user_cache_path("rexwild")).expanduser().absolute()
+    folder = Path(os.environ.get("REXWILD_CACHE") or user_cache_path("rexwild")).expanduser().absolute()
+    with _using(folder):
+        # The cache holds patients' photographs.
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / "locks").mkdir(exist_ok=True)
+    return folder
+
+
+@contextmanager
+def _using(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"The cache {folder} can't be written ({error.strerror}). Set REXWILD_CACHE to another folder."
+        ) from None
 
 
 def write_whole(path: Path, content: bytes) -> None:
     """Write so that no reader, and no later run, ever finds half a file."""
-    # The cache holds patients' photographs.
-    cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with _using(cache_folder()):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(content)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
 
 
 def made_once(name: str, make: Callable[[], bytes]) -> Path:
@@ -38,8 +55,9 @@ def made_once(name: str, make: Callable[[], bytes]) -> Path:
     if not path.exists():
         from filelock import FileLock
 
-        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(cache_folder() / "locks" / digest(name)):
+        with ExitStack() as held:
+            with _using(cache_folder()):
+                held.enter_context(FileLock(cache_folder() / "locks" / digest(name)))
             if not path.exists():
                 write_whole(path, make())
     return path

@@ -1,5 +1,8 @@
 """The `rexwild` command."""
 
+import io
+import sys
+
 import click
 
 from rexwild_inspect.commands.check import check
@@ -11,9 +14,15 @@ from rexwild_inspect.commands.report import report
 from rexwild_inspect.commands.serve import serve
 from rexwild_inspect.commands.study import study
 from rexwild_inspect.commands.subset import subset
+from rexwild_inspect.text_files import check_name
 
 
 @click.group(commands=[check, config, estimate, export, fetch, report, serve, study, subset])
 @click.version_option(package_name="rexwild")
 def main() -> None:
     """Tools around the rexwild tasks. Run the tasks with `inspect eval rexwild/mcq --model ...`."""
+    for argument in sys.argv[1:]:
+        check_name(argument)
+    # A terminal that lacks a character must not end a command whose work is done.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

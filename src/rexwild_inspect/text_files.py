@@ -1,10 +1,22 @@
-"""Read a text file that a user names."""
+"""Read a text file that a user names, and check the names that users give."""
 
+import os
 from pathlib import Path
 
 from rexwild_inspect.errors import InputError
 
 MAX_BYTES = 500_000_000
+
+
+def check_name(name: str | Path) -> None:
+    """Under a locale that isn't UTF-8, a name with accents can't be opened, or can't be logged."""
+    try:
+        os.fsencode(name)
+        str(name).encode()
+    except UnicodeEncodeError:
+        raise InputError(
+            f"The name {str(name)!a} doesn't fit this system's encoding. Set PYTHONUTF8=1, or change it."
+        ) from None
 
 
 def read_text(path: Path, name: str | None = None) -> str:

@@ -46,7 +46,7 @@ def load_template(name: str | None) -> Template:
     name = name or "default"
     text = prompt(_BUILT_IN[name]) if name in _BUILT_IN else read_text(Path(name))
     text = text.replace("\r\n", "\n")
-    first, *rest = re.split(r"(?im)^#+ *(system|user) *$", text)
+    first, *rest = re.split(r"(?im)^#+[^\S\n]*(system|user)[^\S\n]*$", text)
     parts = {heading.lower(): body.strip() for heading, body in zip(rest[::2], rest[1::2], strict=True)}
     if rest and (first.strip() or "user" not in parts or len(rest) > 2 * len(parts)):
         raise InputError(f'{name}: put all its text under one "# User" heading and at most one "# System".')
@@ -54,6 +54,9 @@ def load_template(name: str | None) -> Template:
     for unknown in sorted(set(PLACEHOLDER.findall(text)) - {*_PLACEHOLDERS, "letter"}):
         known = ", ".join(f"{{{name}}}" for name in _PLACEHOLDERS)
         raise InputError(f"{name}: {{{unknown}}} is not a placeholder. They are {known}.")
+    for found in re.finditer(rf"(?i)\{{+ *({'|'.join(_PLACEHOLDERS)}) *\}}+", text):
+        if found[0] != (right := f"{{{found[1].lower()}}}"):
+            raise InputError(f"{name}: write {found[0]} as {right}.")
     for needed in "{question}", "{options}":
         if needed not in template.user:
             raise InputError(f"{name}: the user message has no {needed}; add it.")

@@ -43,7 +43,7 @@ def read_id_list(name: str, dataset: str, own_ids: Mapping[str, str]) -> IdList:
         [] if path.suffix.lower() in (".xlsx", ".parquet", ".json", ".jsonl") else read_text(path).split("\n")
     )
     # A spreadsheet that saves the list again adds quotes and separators.
-    lines = [line.strip(' \t,;"') for line in lines]
+    lines = [line.replace("\xa0", " ").strip(' \t,;"') for line in lines]
     headed = any(
         column_name(cell) in ID_COLUMNS for line in lines[:50] for cell in re.split(r"[,;\t|]", line)
     )
@@ -52,6 +52,9 @@ def read_id_list(name: str, dataset: str, own_ids: Mapping[str, str]) -> IdList:
     else:
         table = read_table({name: path}, lambda columns: any(column in columns for column in ID_COLUMNS))
         entries = [(row.place, row.text(*ID_COLUMNS)) for row in table.rows]
+        # `1,2` under one heading is two ids, and the second must not be lost.
+        spilled = (row for row in table.rows if row.fault and not row.text(*ID_COLUMNS).startswith("#"))
+        raise_all(f"{name} can't be used", [f"{row.place}: {row.fault}." for row in spilled])
     index, ids, problems = IdIndex(dataset, own_ids), set[str](), []
     for place, entry in entries:
         try:

@@ -9,7 +9,11 @@ from rexwild_inspect.sources.id_lists import IdIndex
 from rexwild_inspect.sources.locate import Source
 from rexwild_inspect.sources.photo_cells import PHOTO_COLUMNS, PhotoFinder, mentions
 from rexwild_inspect.sources.question_table import ID_COLUMNS
-from rexwild_inspect.sources.tables import RowError, read_table
+from rexwild_inspect.sources.tables import RowError, read_table, same_word
+
+
+def _plain(option: str) -> str:
+    return plain(same_word(option))
 
 
 def read_pairs(name: str, data: QuestionSet, max_edge: int) -> dict[str, list[Substitute]]:
@@ -31,15 +35,17 @@ def read_pairs(name: str, data: QuestionSet, max_edge: int) -> dict[str, list[Su
                 raise RowError(row.fault)
             photos = finder.photos(mentions(row.cells.get(photo_column)))
             for question in (questions[each] for each in index.named(row.text(*ID_COLUMNS))):
-                wrong = {plain(option): option for option in question.options if option != question.answer}
-                if plain(row.text("answer")) not in wrong:
+                wrong = {_plain(option): option for option in question.options if option != question.answer}
+                if _plain(row.text("answer")) not in wrong:
                     listed = " | ".join(wrong.values())
                     raise RowError(
                         f'"{row.text("answer")}" is none of that question\'s wrong options ({listed})'
                     )
                 if {photo.identity for photo in photos} & {photo.identity for photo in question.photos}:
                     raise RowError("the photograph is that question's own")
-                pairs.setdefault(question.id, []).append(Substitute(photos, wrong[plain(row.text("answer"))]))
+                pairs.setdefault(question.id, []).append(
+                    Substitute(photos, wrong[_plain(row.text("answer"))])
+                )
         except RowError as fault:
             problems.append(f"{row.place}: {fault}.")
     raise_all(f"{name} can't be used", problems)

@@ -19,6 +19,7 @@ from rexwild_inspect.sources.locate import Source
 from rexwild_inspect.sources.photo_files import keep, local_photo
 from rexwild_inspect.sources.pmc import figure_name
 from rexwild_inspect.sources.tables import RowError, as_list, as_text
+from rexwild_inspect.text_files import check_name
 
 PHOTO_COLUMNS = (
     *("image", "images", "photo", "photos", "photograph", "photographs", "file_name", "file_names"),
@@ -84,12 +85,14 @@ class PhotoFinder:
     def look_up(self, wanted: Iterable[Mention]) -> None:
         """Checking a file decodes it, which threads do side by side."""
         new = [mention for mention in dict.fromkeys(wanted) if mention not in self._found]
-        workers = min(4, os.cpu_count() or 1)
+        workers, waiting = min(4, os.cpu_count() or 1), iter(new)
         with ThreadPoolExecutor(workers) as pool:
-            for found in pool.map(
-                lambda start: {m: self._try(m) for m in new[start::workers]}, range(workers)
-            ):
-                self._found.update(found)
+            try:
+                for found in pool.map(lambda _: {m: self._try(m) for m in waiting}, range(workers)):
+                    self._found.update(found)
+            finally:
+                # After Ctrl-C, the threads stop at the file in hand.
+                new.clear()
 
     def photos(self, wanted: list[Mention]) -> tuple[Photo, ...]:
         if not 1 <= len(wanted) <= MAX_PHOTOS:
@@ -160,6 +163,7 @@ class PhotoFinder:
     def _existing(self, folder: Path, parts: tuple[str, ...]) -> Path | None:
         """Windows and macOS ignore letter case and accent coding, so tables made there may too."""
         path = folder.joinpath(*parts)
+        check_name(path)
         if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
             return path
         for part in parts:

@@ -1,7 +1,8 @@
 """From a reference to a photograph to a checked file on this machine, and on to the bytes to send."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from rexwild_inspect.cache import cache_folder, digest, made_once, write_whole
@@ -13,6 +14,16 @@ from rexwild_inspect.sources.archives import read_member
 from rexwild_inspect.sources.download import DownloadError, download
 from rexwild_inspect.sources.hub import hub_file
 from rexwild_inspect.sources.pmc import download_figure
+from rexwild_inspect.text_files import check_name
+
+
+@contextmanager
+def _memory_for(photograph: object) -> Iterator[None]:
+    """Not a `BadPhotoError`: a benchmark would leave the row out, and its score depend on the machine."""
+    try:
+        yield
+    except MemoryError:
+        raise InputError(f"Out of memory on the photograph {photograph}. Free some, or reduce it.") from None
 
 
 def checksum(file: Path) -> str:
@@ -22,10 +33,11 @@ def checksum(file: Path) -> str:
             return known
         if file.stat().st_size > MAX_FILE_BYTES:
             raise BadPhotoError(f"is over {MAX_FILE_BYTES // 10**6} MB; reduce it")
-        note, content = _note(file), file.read_bytes()
+        with _memory_for(file):
+            note, content = _note(file), file.read_bytes()
+            verify(content)
     except OSError as error:
         raise BadPhotoError(f"can't be read ({error.strerror})") from None
-    verify(content)
     found = hashlib.sha256(content).hexdigest()
     write_whole(note, found.encode())
     return found
@@ -50,6 +62,7 @@ def keep(content: bytes) -> Path:
 
 
 def local_photo(file: Path) -> Photo:
+    check_name(file)
     found = checksum(file)
     return Photo(identity=found, source=str(file), checksum=found)
 
@@ -80,7 +93,8 @@ def _downloaded(source: str, get: Callable[[str], bytes]) -> Path:
         return content
 
     try:
-        return made_once(_download_name(source), whole_image)
+        with _memory_for(source):
+            return made_once(_download_name(source), whole_image)
     except BadPhotoError as error:
         raise DownloadError(f"What was downloaded for {source} {error}.") from None
     except DownloadError as error:
@@ -93,7 +107,8 @@ def bytes_to_send(photo: Photo) -> bytes:
         found = checksum(file)
         if photo.checksum not in ("", found):
             raise BadPhotoError("changed during the run; run again")
-        return prepared(photo, file, found)
+        with _memory_for(photo.source):
+            return prepared(photo, file, found)
     except BadPhotoError as error:
         raise InputError(f"The photograph {photo.source} {error}.") from None
 
