@@ -7,14 +7,14 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from rexwild_inspect.dialogue.outages import require_working
 from rexwild_inspect.dialogue.roles import require_roles, role_model
 from rexwild_inspect.naming import public
-from rexwild_inspect.solvers.command_line import models_are_settled
+from rexwild_inspect.solvers.command_line import only_our_tasks
 
 
 @solver
 @public
 def check_roles(roles: Sequence[str]) -> Solver:
-    """In `setup`, because roles can be assigned after a task is made."""
-    if models_are_settled():
+    """In `setup`, because roles can be assigned after a task is made. Where they can't, it fails at once."""
+    if only_our_tasks():
         require_roles(roles)
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:

@@ -7,7 +7,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.naming import public
-from rexwild_inspect.solvers.command_line import models_are_settled
+from rexwild_inspect.solvers.command_line import only_our_tasks
 
 
 def _refuse_own(model: str, selected_by: Sequence[str]) -> None:
@@ -23,7 +23,7 @@ def _refuse_own(model: str, selected_by: Sequence[str]) -> None:
 @public
 def require_other_model(selected_by: Sequence[str]) -> Solver:
     """Checks at once where Inspect already knows the model, and otherwise before each sample."""
-    if models_are_settled():
+    if only_our_tasks():
         _refuse_own(str(get_model()), selected_by)
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:

@@ -1,5 +1,6 @@
 """What all tasks share: how they fail, and how a log names its data."""
 
+import gc
 from collections.abc import Sequence
 from importlib.metadata import version as installed_version
 from typing import Any, Protocol
@@ -10,6 +11,7 @@ from inspect_ai.model import GenerateConfig
 
 from rexwild_inspect.cache import digest
 from rexwild_inspect.dialogue.log_images import forget_replaced_images
+from rexwild_inspect.solvers.command_line import only_our_tasks
 
 
 class Data(Protocol):
@@ -25,6 +27,10 @@ def assemble(
     data: Data, samples: Sequence[Sample], version: int, notes: dict[str, Any], **parts: Any
 ) -> Task:
     """Raise `version` when scores stop being comparable. `notes` go in the log's metadata."""
+    if only_our_tasks():
+        # Searching the libraries' objects for garbage would take a fifth of a long run's CPU time.
+        gc.freeze()
+        gc.set_threshold(2000)
     # `eval-set` reuses a log of the same task, arguments and version, whatever the data was.
     versioned = f"{version}-{data.fingerprint}-{digest(sorted(str(sample.id) for sample in samples))[:6]}"
     # A retry keeps its first attempt's metadata, so what identifies the data is in the version and location.
