@@ -36,6 +36,8 @@ def _set_up_pillow() -> None:
     from pillow_heif import register_heif_opener
 
     register_heif_opener()
+    # With glibc, each thread keeps the freed blocks that are under 32 MiB: a gigabyte after a large file.
+    Image.core.set_block_size(64 << 20)  # type: ignore[attr-defined]
     # Pillow's own limit is below the 200 megapixels that phones produce, and AVIF gets only half of it.
     if Image.MAX_IMAGE_PIXELS is not None:
         Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, 2 * MAX_PIXELS)
