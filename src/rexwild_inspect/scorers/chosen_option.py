@@ -7,8 +7,9 @@ from rexwild_inspect.dialogue.calls import reply_in
 from rexwild_inspect.dialogue.condition_record import recorded_conditions
 from rexwild_inspect.dialogue.state import REPLIES, recorded_trials
 from rexwild_inspect.naming import public
+from rexwild_inspect.questions.conditions import condition
 from rexwild_inspect.questions.outcome import NON_ANSWERS, Reply
-from rexwild_inspect.scorers.conditions import under_condition
+from rexwild_inspect.scorers.conditions import condition_score
 from rexwild_inspect.scorers.marking import answers_in, marked, metric_name, stopped_by_limit
 from rexwild_inspect.stats.accuracy import by_topic, chance, proportion, shares
 from rexwild_inspect.stats.intervals import mean, wilson
@@ -52,9 +53,9 @@ def chosen_option() -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
         trials = recorded_trials(state)
         if recorded_conditions(state):
-            return await under_condition("original")(state, target) or Score.unscored()
+            return condition_score(state, condition("original"))
         if not trials:
-            return Score.unscored(explanation="The condition doesn't apply to this question.")
+            return Score.unscored(reason="not_applicable", explanation="The condition doesn't apply.")
         stored = state.store.get(REPLIES)
         replies: list[Reply | None] = (
             [Reply(**each) if each else None for each in stored] if stored else [None] * len(trials)

@@ -33,12 +33,14 @@ def _choices(answered: Sequence[tuple[Trial, Reply]]) -> set[str | None]:
     return {None if place is None else trial.options[place] for trial, place in chosen}
 
 
-def _scored(state: TaskState, which: Condition) -> Score:
+def condition_score(state: TaskState, which: Condition) -> Score:
     recorded = recorded_conditions(state)
     if recorded and which.name not in recorded:
         raise InputError(f"This log has no condition {which.name}. It has {', '.join(recorded)}.")
     if not (answered := _answered(state, which.name)):
-        return Score.unscored(explanation="Doesn't apply." if state.output.choices else "Not asked.")
+        if state.output.choices:
+            return Score.unscored(reason="not_applicable", explanation="Doesn't apply.")
+        return Score.unscored(reason="no_response", explanation="Not asked.")
     if which.baseline is None:
         return marked(state, answered)
     baseline = _answered(state, which.baseline)
@@ -68,7 +70,7 @@ def under_condition(name: str = "original") -> Scorer:
     which = condition(name, "name")
 
     async def score(state: TaskState, target: Target) -> Score:
-        return _scored(state, which)
+        return condition_score(state, which)
 
     return score
 
@@ -90,7 +92,7 @@ def image_gain() -> Scorer:
     """Per question: 1 where the photograph made the answer right, -1 where it made it wrong, else 0."""
 
     async def score(state: TaskState, target: Target) -> Score:
-        blind = _scored(state, condition("no_image"))
+        blind = condition_score(state, condition("no_image"))
         if not (facts := blind.metadata):
             return blind
         seeing = "right" if facts["baseline_right"] else "not right"
@@ -133,9 +135,9 @@ def robustness() -> Scorer:
 
     async def score(state: TaskState, target: Target) -> Score:
         names = [name for name in recorded_conditions(state) if name in _IN_THE_SCORE]
-        found = {name: facts for name in names if (facts := _scored(state, condition(name)).metadata)}
+        found = {name: facts for name in names if (facts := condition_score(state, condition(name)).metadata)}
         if not found:
-            return Score.unscored(explanation="Not asked.")
+            return Score.unscored(reason="no_response", explanation="Not asked.")
         right = sum(facts["outcome"] == "right" for facts in found.values())
         outcomes = {n: [f["outcome"], f.get("baseline_right"), f.get("flipped")] for n, f in found.items()}
         shared = {name: found["original"][name] for name in ("cluster", "chance")}

@@ -45,7 +45,9 @@ def encounter() -> Scorer:
 
     async def score(state: TaskState, target: Target) -> Score:
         if not state.output.choices or ended_in_error():
-            return Score.unscored(explanation="The sample failed before its conclusion.")
+            return Score.unscored(
+                reason="no_response", explanation="The sample failed before its conclusion."
+            )
         turns, note = recorded_turns(state), state.output.completion
         present, claims = sections_present(note), statements(note)
         explanation = f"Sections in the note: {', '.join(present) or 'none'}."

@@ -91,11 +91,11 @@ def error_types(sample_from: str | None = None, size: int = 50, seed: int = 0) -
     async def score(state: TaskState, target: Target) -> Score:
         exchange = _first_exchange(state)
         if not exchange or outcome(*exchange).kind != "wrong":
-            return Score.unscored(explanation="Not a wrong answer.")
+            return Score.unscored(reason="not_applicable", explanation="Not a wrong answer.")
         if wanted is not None and state.uuid not in wanted.among:
             raise InputError(f"sample_from: {log} is not the log that is being scored.")
         if wanted is not None and state.uuid not in wanted.drawn:
-            return Score.unscored(explanation="Not in the sample.")
+            return Score.unscored(reason="not_applicable", explanation="Not in the sample.")
         question = reviews.error_query(exchange[0], exchange[1].text)
         return await _labelled(question, reviews.ERROR_TYPES, await _photographs(state))
 
@@ -116,7 +116,7 @@ def reasoning_audit(condition: str = "original") -> Scorer:
 
     async def score(state: TaskState, target: Target) -> Score:
         if not (exchange := _first_exchange(state)):
-            return Score.unscored(explanation="Not asked.")
+            return Score.unscored(reason="no_response", explanation="Not asked.")
         trial, reply = exchange
         if condition == "original":
             parts = state.output.message.content
@@ -128,7 +128,7 @@ def reasoning_audit(condition: str = "original") -> Scorer:
             raise InputError(f"This log has no condition {condition}.")
         text = "\n".join([*thoughts, reply.text])
         if not reviews.has_reasoning(text, trial):
-            return Score.unscored(explanation="The reply gives no reasoning.")
+            return Score.unscored(reason="not_applicable", explanation="The reply gives no reasoning.")
         images = [] if "no_image" in condition else await _photographs(state)
         possible = reviews.possible_patterns(outcome(trial, reply).kind == "right", bool(images))
         return await _labelled(
