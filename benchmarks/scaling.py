@@ -15,6 +15,7 @@ from inspect_ai.log import read_eval_log
 from measuring import MODEL, instant_model, measure
 
 # isort: split
+# `measuring` puts the tests' modules on the path.
 import invented
 from rexwild_inspect.study.database import Study
 from servers import Files

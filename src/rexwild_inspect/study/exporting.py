@@ -34,6 +34,7 @@ def export(study: Study, grader: str | None) -> Iterator[str]:
     kind, folder = study.settings["kind"], study.folder / "logs"
     if kind in review.KINDS:
         raise InputError(f"A review ends in a benchmark. Run: rexwild export {study.folder} NEW_FOLDER")
+    folder.mkdir(exist_ok=True)
     is_task = (study.folder / BLANK_LOG).exists()
     blank = read_eval_log(study.folder / BLANK_LOG, resolve_attachments=True) if is_task else None
     for who in study.participants():
