@@ -1,5 +1,7 @@
+import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -8,13 +10,15 @@ from PIL import Image
 
 from making import HEADER, ROWS, as_csv, encoded, jpeg, table, write
 from rexwild_inspect.errors import InputError
+from rexwild_inspect.new_folder import new_folder
 from rexwild_inspect.questions.template import load_template
 from rexwild_inspect.sources import photo_cells
 from rexwild_inspect.sources.id_lists import read_id_list
 from rexwild_inspect.sources.locate import Source
 from rexwild_inspect.sources.pairs import read_pairs
 from rexwild_inspect.sources.question_sets import load_questions
-from running import command
+from running import MODEL, command, program
+from servers import Files
 
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 only_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's locales and memory limits")
@@ -93,6 +97,52 @@ checksum(pathlib.Path("a.jpg"))
 def test_a_terminal_without_a_character_gets_its_code():
     table(path="眼/questions.csv")
     assert "\\u773c: 3 questions" in command("rexwild", "fetch", "眼", PYTHONIOENCODING="latin-1").stdout
+
+
+def test_a_topic_in_another_script_reaches_the_log_and_the_chart(chat):
+    rows = [[*row[:-1], "眼科"] for row in ROWS]
+    arguments = [
+        "eval",
+        "rexwild/mcq",
+        "-T",
+        f"dataset={table(rows)}",
+        "--model",
+        MODEL,
+        "--display",
+        "plain",
+    ]
+    assert "\\u773c" in command("inspect", *arguments, PYTHONIOENCODING="latin-1").stdout
+    assert "Glyph" not in command("rexwild", "report", "logs").stderr
+    assert any(">眼科<" in svg.read_text(encoding="utf-8") for svg in Path("report/figures").iterdir())
+
+
+def test_an_interrupted_folder_leaves_nothing():
+    with pytest.raises(KeyboardInterrupt), new_folder(Path("out/set")) as draft:
+        write(draft / "half", "")
+        raise KeyboardInterrupt
+    assert list(Path("out").iterdir()) == []
+
+
+@only_linux
+def test_ctrl_c_does_not_wait_for_a_stalled_download():
+    stalled, over = threading.Event(), threading.Event()
+
+    class Stalling(Files):
+        def respond(self, path, body):
+            if path.endswith(".jpg"):
+                stalled.set()
+                over.wait(50)
+            return super().respond(path, body)
+
+    with Stalling({"q.csv": as_csv([HEADER, *ROWS]).encode()}) as web:
+        fetching = subprocess.Popen(
+            [program("rexwild"), "fetch", f"{web.url}/q.csv"],
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        assert stalled.wait(60)
+        fetching.send_signal(signal.SIGINT)
+        assert fetching.wait(30) == 1
+        over.set()
 
 
 @only_linux

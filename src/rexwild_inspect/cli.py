@@ -1,6 +1,5 @@
 """The `rexwild` command."""
 
-import io
 import sys
 
 import click
@@ -14,6 +13,7 @@ from rexwild_inspect.commands.report import report
 from rexwild_inspect.commands.serve import serve
 from rexwild_inspect.commands.study import study
 from rexwild_inspect.commands.subset import subset
+from rexwild_inspect.terminal import escape_unprintable
 from rexwild_inspect.text_files import check_name
 
 
@@ -23,6 +23,4 @@ def main() -> None:
     """Tools around the rexwild tasks. Run the tasks with `inspect eval rexwild/mcq --model ...`."""
     for argument in sys.argv[1:]:
         check_name(argument)
-    # A terminal that lacks a character must not end a command whose work is done.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    escape_unprintable()

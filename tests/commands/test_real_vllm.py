@@ -11,8 +11,9 @@ import pytest
 import requests
 import yaml
 
+from invented import photographs
 from making import write
-from rexwild import image_only, interview, judge_check, mcq, profile, stress, visual_required
+from rexwild import author, image_only, interview, judge_check, mcq, profile, stress, visual_required
 from rexwild_inspect.commands.serve import serve_command
 from rexwild_inspect.configs import config_paths
 from running import run
@@ -102,6 +103,7 @@ def test_its_render_server_takes_every_tasks_requests(chat, render):
     tasks += [
         interview("demo", subset=write("ids.txt", "demo-1")),
         judge_check(write("p.csv", "reference,candidate,match\na,b,no")),
+        author(photographs(Path("photos"), 1)),
     ]
     for task in tasks:
         assert run(task, name, limit=1, model_roles={"patient": name, "grader": name}).status == "success"
@@ -112,3 +114,8 @@ def test_its_render_server_takes_every_tasks_requests(chat, render):
         assert response.status_code == 200, response.text
         settings = response.json()["sampling_params"]
         assert (settings["temperature"], settings["skip_special_tokens"]) == (0, False)
+    run(mcq("demo"), name, limit=1, top_k=3)
+    response = requests.post(
+        render, json={**chat.requests[-1].body, "model": MODEL}, headers=key, timeout=120
+    )
+    assert response.json()["sampling_params"]["top_k"] == 3

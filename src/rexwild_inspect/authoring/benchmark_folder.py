@@ -11,6 +11,7 @@ from random import Random
 from rexwild_inspect.authoring.draft import Draft
 from rexwild_inspect.cache import digest
 from rexwild_inspect.errors import InputError
+from rexwild_inspect.new_folder import new_folder
 from rexwild_inspect.photos.prepare import media_type
 from rexwild_inspect.prompts import fill, prompt
 from rexwild_inspect.questions.options import shuffled
@@ -31,8 +32,11 @@ class Authored:
 def write_benchmark(folder: Path, questions: Sequence[Authored]) -> None:
     if not questions:
         raise InputError("No question is left to export.")
-    if folder.exists() and any(folder.iterdir()):
-        raise InputError(f"{folder} is not empty. Name a new folder.")
+    with new_folder(folder) as draft:
+        _write(draft, questions)
+
+
+def _write(folder: Path, questions: Sequence[Authored]) -> None:
     (folder / "test/images").mkdir(parents=True)
     # A patient's own id, or a hash of it, could identify them.
     patients = {"": ""}

@@ -11,10 +11,11 @@ import click
 def fetch(dataset: str, images: str | None, cases: bool, everything: bool) -> None:
     """Download a dataset and its photographs, so that later runs work offline."""
     from collections.abc import Sequence
-    from concurrent.futures import ThreadPoolExecutor, as_completed
+    from multiprocessing.pool import ThreadPool
 
     from rexwild_inspect.cases.case import Case, capped
-    from rexwild_inspect.errors import raise_all
+    from rexwild_inspect.errors import InputError, raise_all
+    from rexwild_inspect.photos.photo import Photo
     from rexwild_inspect.questions.question import Question
     from rexwild_inspect.sources import case_sets, photo_files
     from rexwild_inspect.sources.download import CONNECTIONS
@@ -27,12 +28,18 @@ def fetch(dataset: str, images: str | None, cases: bool, everything: bool) -> No
     else:
         items, kind = load_questions(dataset, images).questions, "questions"
     photos = {photo.source: photo for item in items for photo in item.photos}
-    pool = ThreadPoolExecutor(CONNECTIONS)
-    try:
-        jobs = [pool.submit(photo_files.fetch, photo) for photo in photos.values()]
-        with click.progressbar(as_completed(jobs), len(jobs), "Photographs", show_pos=True) as finished:
-            problems = sorted(str(job.exception()) for job in finished if job.exception())
-    finally:
-        pool.shutdown(cancel_futures=True)
+
+    def problem_with(photo: Photo) -> str | None:
+        try:
+            photo_files.fetch(photo)
+        except InputError as error:
+            return str(error)
+        return None
+
+    # Unlike an executor's, these threads don't hold up Ctrl-C until their downloads end.
+    with ThreadPool(CONNECTIONS) as pool:
+        results = pool.imap_unordered(problem_with, photos.values())
+        with click.progressbar(results, len(photos), "Photographs", show_pos=True) as finished:
+            problems = sorted(filter(None, finished))
     raise_all("Some photographs are missing; the others are kept", problems)
     click.echo(f"{dataset}: {len(items)} {kind} and {len(photos)} photographs are ready.")

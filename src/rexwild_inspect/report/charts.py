@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -18,6 +19,8 @@ _STYLE: dict[Any, Any] = {
     # A dollar sign in a model's name is not mathematics.
     "text.parse_math": False,
     "font.size": 9.5,
+    # Text stays text, so that the viewer's fonts draw scripts that matplotlib's own lacks.
+    "svg.fonttype": "none",
     "svg.hashsalt": "rexwild",
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -36,7 +39,8 @@ class Point(NamedTuple):
 @contextmanager
 def _chart(height: float, svg: io.StringIO) -> Iterator[Axes]:
     """The file grows to hold whatever lies outside the axes, so labels never have to share room."""
-    with matplotlib.rc_context(_STYLE):
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(5.2, height))
         axes = figure.add_axes((0, 0, 1, 1))
         yield axes

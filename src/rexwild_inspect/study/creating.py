@@ -1,6 +1,5 @@
-"""Make a study's folder, whole or not at all."""
+"""Make a study's folder."""
 
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ from inspect_ai import Task
 
 from rexwild_inspect.dialogue.roles import named_model
 from rexwild_inspect.errors import InputError
+from rexwild_inspect.new_folder import new_folder
 from rexwild_inspect.study import review
 from rexwild_inspect.study.database import write_database
 from rexwild_inspect.study.label_items import error_items, pair_items
@@ -16,15 +16,10 @@ from rexwild_inspect.study.task_items import task_items
 
 def create_study(folder: Path, kind: str, source: Task | str, limit: int | None, patient: str | None) -> int:
     """`source` is a task, or a log to label. Returns the number of items."""
-    if folder.exists() and any(folder.iterdir()):
-        raise InputError(f"{folder} is not empty. Name a new folder.")
     if patient:
         named_model(patient)
-    folder.absolute().parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.absolute().parent) as scratch:
-        draft, arguments = Path(scratch, "study"), dict[str, Any]()
-        # It holds keys and photographs.
-        draft.mkdir(mode=0o700)
+    with new_folder(folder) as draft:
+        arguments: dict[str, Any] = {}
         if isinstance(source, Task):
             arguments, items = task_items(draft, source, limit)
         elif kind in review.KINDS:
@@ -40,7 +35,4 @@ def create_study(folder: Path, kind: str, source: Task | str, limit: int | None,
         write_database(
             draft, {"kind": kind, "patient": patient, "max_turns": turns, "persona": persona}, items
         )
-        if folder.exists():
-            folder.rmdir()
-        draft.rename(folder)
     return len(items)

@@ -12,6 +12,7 @@ from inspect_ai.model import GenerateConfig
 from rexwild_inspect.cache import digest
 from rexwild_inspect.dialogue.log_images import forget_replaced_images
 from rexwild_inspect.solvers.command_line import only_our_tasks
+from rexwild_inspect.terminal import escape_unprintable
 
 
 class Data(Protocol):
@@ -28,6 +29,7 @@ def assemble(
 ) -> Task:
     """Raise `version` when scores stop being comparable. `notes` go in the log's metadata."""
     if only_our_tasks():
+        escape_unprintable()
         # Searching the libraries' objects for garbage would take a fifth of a long run's CPU time.
         gc.freeze()
         gc.set_threshold(2000)
