@@ -1,6 +1,6 @@
 """Time every task and command, at 10 items, the usual size and ten times that, against an instant model.
 
-Usage: python benchmarks/scaling.py [--sizes ten usual tenfold] [--only NAME ...]
+Usage: python benchmarks/scaling.py [--sizes ten usual tenfold] [--only NAME ...] [--skip-python]
 
 Every run has a process of its own and empty caches. A row gives the command line's cost, then Python's.
 """
@@ -45,7 +45,7 @@ def show(name, count, *costs):
     print(f"{name:16}{count:6}", *costs, sep=" | ", flush=True)
 
 
-def run_task(folder, name, dataset, count):
+def run_task(folder, name, dataset, count, skip_python):
     roles = ROLES if TASKS[name] is CASES else {}
     flags = [f"--model-role={role}={model}" for role, model in roles.items()]
     script = (
@@ -55,12 +55,12 @@ def run_task(folder, name, dataset, count):
     by_command = afresh(
         folder, "inspect", "eval", f"rexwild/{name}", "-T", f"dataset={dataset}", "--model", MODEL, *flags
     )
-    from_python = afresh(folder, "python", "-c", script)
-    one, other = (read_eval_log(cost.log, header_only=True) for cost in (by_command, from_python))
-    assert one.status == "success" and one.results.completed_samples == count, one.error
-    assert str(one.results.scores) == str(other.results.scores)
-    from_python.log.unlink()
-    show(name, count, by_command, from_python)
+    log, costs = read_eval_log(by_command.log, header_only=True), [by_command]
+    assert log.status == "success" and log.results.completed_samples == count, log.error
+    if not skip_python:
+        costs.append(afresh(folder, "python", "-c", script))
+        assert str(read_eval_log(costs[1].log, header_only=True).results.scores) == str(log.results.scores)
+    show(name, count, *costs)
     return by_command.log
 
 
@@ -98,6 +98,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=SIZES)
     parser.add_argument("--only", nargs="+", choices=TASKS, default=TASKS)
+    parser.add_argument("--skip-python", action="store_true", help="run tasks by the command alone")
     chosen = parser.parse_args()
     with instant_model(invented.reply):
         for size in chosen.sizes:
@@ -106,7 +107,8 @@ def main():
                     folder, (invent, usual) = Path(scratch), TASKS[name]
                     count = SIZES[size](usual)
                     dataset = invent(folder / "set", count)
-                    run_commands(folder, name, dataset, count, run_task(folder, name, dataset, count))
+                    log = run_task(folder, name, dataset, count, chosen.skip_python)
+                    run_commands(folder, name, dataset, count, log)
     with tempfile.TemporaryDirectory() as scratch:
         for arguments in "--help", "config gpt-5", "serve --dry-run":
             show(arguments, 0, measure(Path(scratch), "rexwild", *arguments.split()))
