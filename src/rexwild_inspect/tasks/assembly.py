@@ -30,9 +30,8 @@ def assemble(
     """Raise `version` when scores stop being comparable. `notes` go in the log's metadata."""
     if only_our_tasks():
         escape_unprintable()
-        # Searching the libraries' objects for garbage would take a fifth of a long run's CPU time.
+        # The libraries' objects needn't be searched for garbage again and again.
         gc.freeze()
-        gc.set_threshold(2000)
     # `eval-set` reuses a log of the same task, arguments and version, whatever the data was.
     versioned = f"{version}-{data.fingerprint}-{digest(sorted(str(sample.id) for sample in samples))[:6]}"
     # A retry keeps its first attempt's metadata, so what identifies the data is in the version and location.

@@ -1,5 +1,6 @@
 """What `stress` and `visual_required` share: several conditions in one sample."""
 
+import gc
 from statistics import fmean
 
 import click
@@ -12,6 +13,7 @@ from rexwild_inspect.questions.conditions import Condition
 from rexwild_inspect.questions.perturbations.pool import Draw
 from rexwild_inspect.scorers.conditions import under_condition
 from rexwild_inspect.solvers.ask_conditions import ask_conditions
+from rexwild_inspect.solvers.command_line import only_our_tasks
 from rexwild_inspect.tasks.assembly import assemble
 from rexwild_inspect.tasks.question_choice import Chosen
 
@@ -35,6 +37,9 @@ def condition_task(
         calls.append(len({trial for each in conditions for trial in each.trials(question.trial(), draw)}))
     cost = f"A question takes about {fmean(calls):.0f} calls, under {len(names)} conditions."
     click.echo(f"{cost} There are {len(chosen.questions):,} questions.", err=True)
+    if only_our_tasks():
+        # With so many calls in hand, collecting garbage would take a fifth of the CPU time.
+        gc.set_threshold(2000)
     hidden = [
         TaskSamplesColumn(id=name, visible=False) for name in ("sampleId", "answer", "tokens", "duration")
     ]
