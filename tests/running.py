@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from importlib.metadata import entry_points
 from pathlib import Path
 
 import inspect_ai
@@ -36,6 +37,16 @@ def command(name, *arguments, check=True, **environment):
     )
     assert not check or done.returncode == 0, done.stdout + done.stderr
     return done
+
+
+def in_this_process(words, monkeypatch):
+    """The exit status of a command, for tests of so many that their imports would take minutes."""
+    monkeypatch.setattr("sys.argv", words)
+    monkeypatch.setattr("gc.freeze", lambda: None)
+    try:
+        entry_points(group="console_scripts")[words[0]].load()()
+    except SystemExit as stop:
+        return stop.code
 
 
 def newest_log():

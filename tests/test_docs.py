@@ -2,8 +2,6 @@
 
 import re
 import shlex
-from glob import glob
-from importlib.metadata import entry_points
 from pathlib import Path
 
 import pytest
@@ -11,7 +9,7 @@ from inspect_ai.log import list_eval_logs
 
 import invented
 from making import numbered_rows, table
-from running import MODEL, newest_log
+from running import MODEL, in_this_process, newest_log
 
 ROOT = Path(__file__).parents[1]
 # These wait for people, or need what a server has collected from them. Other tests run them.
@@ -43,16 +41,7 @@ def as_run_here(line):
         words += ["-T", "dataset=pairs.csv" if "judge_check" in line else "dataset=demo"]
     if words[1] in ("eval", "eval-set") and not re.search("--limit|subset=|visual_required --", line):
         words += ["--limit", "2"]
-    words = [last_answers().removeprefix("file://") if word == "LOG" else word for word in words]
-    return [found for word in words for found in (glob(word) if "*" in word else [word])]  # noqa: PTH207
-
-
-def run_in_this_process(words, monkeypatch):
-    """A process for each command would spend minutes on imports."""
-    monkeypatch.setattr("sys.argv", words)
-    with pytest.raises(SystemExit) as stop:
-        entry_points(group="console_scripts")[words[0]].load()()
-    assert not stop.value.code, words
+    return [last_answers().removeprefix("file://") if word == "LOG" else word for word in words]
 
 
 @pytest.mark.parametrize(
@@ -63,9 +52,9 @@ def test_the_commands_work(name, chat, monkeypatch):
     table(numbered_rows(4), path="my/questions.csv")
     invented.photographs(Path("photos"), 2)
     invented.pairs(Path(), 2)
-    run_in_this_process(as_run_here(f"inspect eval rexwild/mcq --model {MODEL}"), monkeypatch)
+    assert not in_this_process(as_run_here(f"inspect eval rexwild/mcq --model {MODEL}"), monkeypatch)
     for line in commands(ROOT / name):
         if "dataset=benchmark" in line:
-            run_in_this_process(["rexwild", "export", *glob("written/*.eval"), "benchmark"], monkeypatch)  # noqa: PTH207
-        run_in_this_process(as_run_here(line), monkeypatch)
+            assert not in_this_process(["rexwild", "export", "written", "benchmark"], monkeypatch)
+        assert not in_this_process(as_run_here(line), monkeypatch)
         assert newest_log().status == "success", line

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from click import ClickException
 
 
-class InputError(ClickException, ValueError):
+class InputError(ClickException):
     """Bad input. The message names the file, the row and the mend.
 
-    Both `inspect` and `rexwild` are Click commands, so they print it without a traceback.
+    Both `inspect` and `rexwild` are Click commands, so they print it without a traceback. Were it a
+    `ValueError`, `inspect score` would replace its message with one about a missing scorer.
     """
 
 

@@ -1,5 +1,7 @@
 """`rexwild study`."""
 
+import socket
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -33,7 +35,9 @@ def study() -> None:
 @click.option("--dataset", help="As -T dataset= for that task.")
 @task_arguments.option
 @click.option("--patient", metavar="MODEL", help="For an interview: the model that plays the patient.")
-@click.option("--log", help="The log to label or review. For final_review, the first review's folder.")
+@click.option(
+    "--log", help="The log to label or review, or its folder. For final_review, the first review's folder."
+)
 @click.option("--limit", type=click.IntRange(1), help="Only this many items.")
 def create(
     folder: Path,
@@ -74,6 +78,10 @@ def invite(folder: Path, name: str, role: str | None, specialty: str | None, url
     from rexwild_inspect.sources.tables import is_among
     from rexwild_inspect.study.database import Study
 
+    if not name.strip():
+        raise InputError("Give the participant a name.")
+    if not url.startswith(("http://", "https://")):
+        raise InputError(f"--url needs its scheme, as in https://{url}")
     opened = Study(folder)
     token, who = opened.invite(name.strip(), role, specialty)
     known = sorted({field for item in opened.items if (field := item.hidden.get("specialty"))})
@@ -99,9 +107,18 @@ def serve(folder: Path, port: int, host: str) -> None:
     from rexwild_inspect.study.database import Study
 
     app = study_app(Study(folder))
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        raise InputError(
+            f"Can't serve on {host}, port {port}: {error.strerror}. Change --port or --host."
+        ) from None
     click.echo(f"Serving {folder} on {host}, port {port}.")
     # An access log would hold the private links.
-    uvicorn.run(app, host=host, port=port, access_log=False, log_level="warning")
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning")).run([listener])
 
 
 @study.command()

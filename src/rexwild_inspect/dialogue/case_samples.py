@@ -8,6 +8,7 @@ from inspect_ai.solver import TaskState
 from rexwild_inspect.cases.case import Case
 from rexwild_inspect.cases.interview import Turn
 from rexwild_inspect.dialogue.samples import FORMAT, sample_id
+from rexwild_inspect.errors import InputError
 
 TURNS, MADE_TO_CONCLUDE = "rexwild:turns", "rexwild:made_to_conclude"
 RELATION = "rexwild:relation"
@@ -34,6 +35,12 @@ def case_sample(case: Case, text: str, photos: slice, commonest: str) -> Sample:
             "rexwild": FORMAT,
         },
     )
+
+
+def require_case(state: TaskState) -> None:
+    """Other people's diagnosis tasks are welcome."""
+    if state.choices or ("rexwild" in state.metadata and "case_id" not in state.metadata):
+        raise InputError("This scorer is for logs of image_only and interview.")
 
 
 def groups_in(metadata: dict[str, object] | None) -> dict[str, str]:

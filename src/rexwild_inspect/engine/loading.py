@@ -5,7 +5,12 @@ from functools import cached_property
 from typing import Any
 
 import transformers
-from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError, RevisionNotFoundError
+from huggingface_hub.errors import (
+    GatedRepoError,
+    HFValidationError,
+    RepositoryNotFoundError,
+    RevisionNotFoundError,
+)
 from transformers.utils.hub import resolve_revision
 
 from rexwild_inspect.engine.hardware import choose_device, choose_dtype
@@ -40,8 +45,6 @@ class Loaded:
 def load(settings: Settings) -> Loaded:
     try:
         return _load(settings)
-    except InputError:
-        raise
     except (OSError, ValueError, ImportError) as error:
         raise InputError(f"hf-vision/{settings.name}: {_explain(error, settings)}") from None
 
@@ -97,7 +100,7 @@ def _explain(error: BaseException, settings: Settings) -> str:
                 f"the model is gated: accept its terms at https://huggingface.co/{settings.name},"
                 " then set HF_TOKEN or run `hf auth login`"
             )
-        if isinstance(cause, RepositoryNotFoundError):
+        if isinstance(cause, RepositoryNotFoundError | HFValidationError):
             return "no such folder or model on the hub: check the name, or set HF_TOKEN if it is private"
         if isinstance(cause, RevisionNotFoundError):
             return f"the model has no revision {settings.revision}"

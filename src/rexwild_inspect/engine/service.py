@@ -42,24 +42,30 @@ class Service:
         group = (id(self), *(picture.digest for picture in request.pictures[:1]))
         return _worker.submit(group, partial(self._answer, request))
 
+    def load(self) -> Job[object]:
+        return _worker.submit(id(self), lambda _: self._loaded())
+
     def _answer(self, request: Request, checkpoint: Checkpoint) -> Reply:
+        return self._loaded().answer(request, checkpoint)
+
+    def _loaded(self) -> "Engine":
         if self._engine is None:
             # Hundreds of queued requests must not each ask the hub for a model that it has just refused.
             if self._failure and time.monotonic() < self._failure[0]:
                 raise InputError(self._failure[1])
             try:
-                self._engine = self._load()
+                require_libraries()
+                from rexwild_inspect.engine.generation import Engine
+
+                self._engine = Engine(self._settings)
             except InputError as error:
                 self._failure = (time.monotonic() + LOAD_AGAIN_SECONDS, str(error))
                 raise
-        return self._engine.answer(request, checkpoint)
+        return self._engine
 
-    def _load(self) -> "Engine":
-        if missing := [name for name in ("torch", "transformers", "accelerate") if find_spec(name) is None]:
-            raise InputError(
-                f"hf-vision needs {', '.join(missing)}. In rexwild's folder, run: pip install '.[local]'"
-            )
 
-        from rexwild_inspect.engine.generation import Engine
-
-        return Engine(self._settings)
+def require_libraries() -> None:
+    if missing := [name for name in ("torch", "transformers", "accelerate") if find_spec(name) is None]:
+        raise InputError(
+            f"hf-vision needs {', '.join(missing)}. In rexwild's folder, run: pip install '.[local]'"
+        )

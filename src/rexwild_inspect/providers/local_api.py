@@ -1,7 +1,7 @@
 """Inspect's model interface, over the local engine."""
 
 from dataclasses import fields
-from typing import Any
+from typing import Any, TypeVar
 
 import anyio
 from inspect_ai.model import ChatMessage, GenerateConfig, ModelAPI, ModelOutput, ModelUsage
@@ -9,8 +9,11 @@ from inspect_ai.tool import ToolChoice, ToolInfo
 
 from rexwild_inspect.engine.request import Settings
 from rexwild_inspect.engine.service import Service
+from rexwild_inspect.engine.worker import Job
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.providers.local_request import to_request
+
+T = TypeVar("T")
 
 OPTIONS = [field.name for field in fields(Settings) if field.name != "name"]
 
@@ -32,15 +35,7 @@ class LocalAPI(ModelAPI):
     ) -> ModelOutput:
         if tools:
             raise InputError("hf-vision does not call tools")
-        job = self._service.submit(to_request(input, config))
-        try:
-            # A limiter of its own, or waiting requests would use up the threads that Inspect shares.
-            reply = await anyio.to_thread.run_sync(
-                job.result, abandon_on_cancel=True, limiter=anyio.CapacityLimiter(1)
-            )
-        finally:
-            job.cancel()
-
+        reply = await _result(self._service.submit(to_request(input, config)))
         output = ModelOutput.from_content(self.model_name, reply.text, stop_reason=reply.stop_reason)
         output.usage = ModelUsage(
             input_tokens=reply.prompt_tokens - reply.cached_tokens,
@@ -50,6 +45,10 @@ class LocalAPI(ModelAPI):
         )
         output.metadata = self._service.provenance
         return output
+
+    async def load_weights(self) -> None:
+        if not self._service.provenance:
+            await _result(self._service.load())
 
     def max_connections(self) -> int:
         # The queue can bring a photograph's requests together only if it sees them.
@@ -67,6 +66,15 @@ class LocalAPI(ModelAPI):
 
     def collapse_assistant_messages(self) -> bool:
         return True
+
+
+async def _result(job: Job[T]) -> T:
+    try:
+        # A limiter of its own, or waiting requests would use up the threads that Inspect shares.
+        limiter = anyio.CapacityLimiter(1)
+        return await anyio.to_thread.run_sync(job.result, abandon_on_cancel=True, limiter=limiter)
+    finally:
+        job.cancel()
 
 
 def _settings(name: str, options: dict[str, Any]) -> Settings:

@@ -145,7 +145,9 @@ def read_runs(places: Iterable[str | PathLike[str]]) -> list[Run]:
                 _add_scores(run, header)
         runs += [replace(run, grader=grader) for grader in run.judged] or [run]
     if not runs:
-        raise InputError("There is no log of a rexwild task there. Inspect writes logs to ./logs by default.")
+        raise InputError(
+            "There is no run of a rexwild task to compare there. Inspect writes logs to ./logs by default."
+        )
     return runs
 
 

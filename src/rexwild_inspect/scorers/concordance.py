@@ -21,7 +21,7 @@ from rexwild_inspect.cases.concordance import RELATIONS, concordant, plain_relat
 from rexwild_inspect.cases.differential import read_differential
 from rexwild_inspect.cases.figures import Diagnosed, by_group, diagnosis_figures
 from rexwild_inspect.dialogue.calls import reply_in
-from rexwild_inspect.dialogue.case_samples import groups_in
+from rexwild_inspect.dialogue.case_samples import groups_in, require_case
 from rexwild_inspect.dialogue.grading import relation
 from rexwild_inspect.dialogue.outages import refuse_if_down
 from rexwild_inspect.dialogue.roles import role_model, with_decoding
@@ -112,6 +112,7 @@ def concordance() -> Scorer:
     """Judge each diagnosis of the final reply with the `grader` role. The target lists the accepted names."""
 
     async def score(state: TaskState, target: Target) -> Score:
+        require_case(state)
         grader, references = role_model("grader"), list(target)
         if stopped_by_limit():
             reply = Reply("", "cut_off")

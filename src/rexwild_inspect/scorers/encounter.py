@@ -8,7 +8,7 @@ from inspect_ai.solver import TaskState
 from rexwild_inspect.cases.interview import patient_named_it_first
 from rexwild_inspect.cases.note import note_query, read_unsupported, sections_present, statements
 from rexwild_inspect.cases.sections import NOTE_SECTIONS
-from rexwild_inspect.dialogue.case_samples import MADE_TO_CONCLUDE, recorded_turns
+from rexwild_inspect.dialogue.case_samples import MADE_TO_CONCLUDE, recorded_turns, require_case
 from rexwild_inspect.dialogue.grading import consult
 from rexwild_inspect.dialogue.roles import role_model
 from rexwild_inspect.naming import public
@@ -44,6 +44,7 @@ def encounter() -> Scorer:
     """The value is the number of questions. The `grader` role checks the note, without the diagnosis."""
 
     async def score(state: TaskState, target: Target) -> Score:
+        require_case(state)
         if not state.output.choices or ended_in_error():
             return Score.unscored(
                 reason="no_response", explanation="The sample failed before its conclusion."

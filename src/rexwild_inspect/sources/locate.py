@@ -39,8 +39,13 @@ class Source:
     """The path or address of another file in the table's folder, if there is one."""
 
 
-def locate(dataset: str, usual_name: str) -> Source:
+def locate(dataset: str, usual_name: str, built_in: Sequence[str] = ()) -> Source:
     """`usual_name` is the table to take from a folder that has several, such as `questions`."""
+    forms = "Give a table, a folder, a URL or a hub id such as owner/name."
+    forms += f" The built-in {usual_name} are: {', '.join(built_in)}." * bool(built_in)
+    # As a path, an empty name would be the working folder.
+    if not dataset.strip():
+        raise InputError(f"The dataset's name is empty. {forms}")
     path = Path(dataset).expanduser()
     if "://" not in dataset and path.exists():
         return _local(dataset, path.absolute(), usual_name)
@@ -49,10 +54,7 @@ def locate(dataset: str, usual_name: str) -> Source:
         return hub_source(on_hub["id"], on_hub["revision"], on_hub["within"] or "", usual_name)
     if dataset.startswith(("http://", "https://")):
         return _url(dataset)
-    raise InputError(
-        f'There is no file or folder "{dataset}" (looked from {Path.cwd()}). '
-        "Give a table, a folder, a URL, a hub id such as owner/name, or demo."
-    )
+    raise InputError(f'There is no file or folder "{dataset}" (looked from {Path.cwd()}). {forms}')
 
 
 def _is_meant_as_path(dataset: str, hub_id: str) -> bool:

@@ -26,7 +26,7 @@ def read_pairs(name: str, data: QuestionSet, max_edge: int) -> dict[str, list[Su
         raise InputError(
             f"{name} needs the columns question_id, image and answer. It has {', '.join(table.columns)}."
         )
-    index, finder = IdIndex(data.name, data.own_ids), PhotoFinder(source, None, max_edge)
+    index, finder = IdIndex(data.name, data.own_ids), PhotoFinder(source, None, max_edge, hint="")
     pairs: dict[str, list[Substitute]] = {}
     questions, problems = {question.id: question for question in data.questions}, []
     for row in table.rows:

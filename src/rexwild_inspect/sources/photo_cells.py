@@ -59,10 +59,11 @@ class PhotoFinder:
         *,
         from_pmc: bool = True,
         archive: str | None = None,
+        hint: str = "; -T images=DIR names another folder",
     ) -> None:
         """`images` is a folder or a zip file. `archive` is a zip file that came with the table."""
         self._source, self._max_edge, self._from_pmc = source, max_edge, from_pmc
-        self._folder, self._archive = source.folder, archive
+        self._folder, self._archive, self._hint = source.folder, archive, hint
         if images:
             named = Path(images).expanduser().absolute()
             if named.is_dir():
@@ -126,7 +127,7 @@ class PhotoFinder:
         if figure:
             return Photo(identity=figure, source=figure)
         where = self._archive or self._folder or self._source.name
-        raise RowError(f"the photograph {name} is not in {where}; -T images=DIR names another folder")
+        raise RowError(f"the photograph {name} is not in {where}{self._hint}")
 
     def lacks(self, wanted: list[Mention]) -> bool:
         return any(isinstance(self._found.get(mention), RowError) for mention in wanted)

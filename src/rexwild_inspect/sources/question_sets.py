@@ -47,7 +47,8 @@ def _source(dataset: str) -> Source:
         if dataset.lower() == benchmark.name:
             return benchmark.source()
     copies = (benchmark.local_copy(dataset) for benchmark in BENCHMARKS)
-    return next(filter(None, copies), None) or locate(dataset, "questions")
+    names = [*(benchmark.name for benchmark in BENCHMARKS), "demo"]
+    return next(filter(None, copies if dataset.strip() else ()), None) or locate(dataset, "questions", names)
 
 
 def _published(

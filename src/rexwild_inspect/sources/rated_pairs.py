@@ -52,7 +52,7 @@ class RatedPairs:
 def load_rated_pairs(dataset: str) -> RatedPairs:
     if dataset.lower() == "craftmd":
         return _craftmd("craftmd", made_once(f"tables/craftmd-{CRAFTMD_COMMIT}", _download))
-    source = locate(dataset, "pairs")
+    source = locate(dataset, "pairs", ["craftmd"])
     [(name, path), *_] = source.tables.items()
     if name.endswith("validation_graderai.csv"):
         return _craftmd(dataset, path)

@@ -10,15 +10,13 @@ from rexwild_inspect.cases.differential import comparable
 from rexwild_inspect.dialogue.state import TRIALS
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.study.database import Item
+from rexwild_inspect.study.log_choice import chosen_log
 from rexwild_inspect.study.task_items import logged_photos
 
 
 def _facts(log: str, scorer: str) -> list[tuple[str | int, int, list[str], dict[str, object]]]:
     """Each sample's id, epoch and targets, with the metadata of its newest score from this scorer."""
-    try:
-        samples = read_eval_log_sample_summaries(log)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{log} can't be read as an Inspect log ({error}).") from None
+    samples = read_eval_log_sample_summaries(log)
     found = []
     for sample in sorted(samples, key=lambda sample: digest(sample.id, sample.epoch)):
         scores = [score for name, score in (sample.scores or {}).items() if name.startswith(scorer)]
@@ -33,7 +31,7 @@ def _facts(log: str, scorer: str) -> list[tuple[str | int, int, list[str], dict[
 
 
 def error_items(folder: Path, log: str, limit: int | None) -> list[Item]:
-    items = []
+    log, items = chosen_log(log, ["mcq", "visual_required", "stress"]).location, []
     for sample_id, epoch, _, facts in [
         each for each in _facts(log, "error_types") if each[3]["labels"] is not None
     ][:limit]:
@@ -52,7 +50,7 @@ def error_items(folder: Path, log: str, limit: int | None) -> list[Item]:
 
 def pair_items(log: str, limit: int | None) -> list[Item]:
     """Each distinct pair of a reference and a first diagnosis that took a judge."""
-    items = {}
+    log, items = chosen_log(log, ["image_only", "interview"]).location, {}
     for _, _, (reference, *others), facts in _facts(log, "concordance"):
         names, relations = facts["differential"], facts["relations"]
         # With several accepted names, the log doesn't say which one the verdict is about.

@@ -5,13 +5,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from inspect_ai.log import read_eval_log, read_eval_log_samples
+from inspect_ai.log import read_eval_log_samples
 
 from rexwild_inspect.authoring.benchmark_folder import Authored
 from rexwild_inspect.authoring.draft import draft_in
 from rexwild_inspect.dialogue.state import DRAFTS
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.study.database import Item, Study, keep_photo
+from rexwild_inspect.study.log_choice import chosen_log
 from rexwild_inspect.study.task_items import logged_photos
 
 logger = logging.getLogger(__name__)
@@ -20,16 +21,13 @@ KINDS = ("review", "final_review")
 
 
 def first_items(folder: Path, log: str) -> list[Item]:
-    try:
-        header = read_eval_log(log, header_only=True)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{log} can't be read as an Inspect log ({error}).") from None
-    if header.eval.task != "rexwild/author":
-        raise InputError(f"{log} is not a log of rexwild/author.")
+    header = chosen_log(log, ["author"])
     if header.status != "success":
         raise InputError(f"That run is unfinished. Finish it with: inspect eval-retry {log}")
     items = []
-    for sample in read_eval_log_samples(log, all_samples_required=False, resolve_attachments=True):
+    for sample in read_eval_log_samples(
+        header.location, all_samples_required=False, resolve_attachments=True
+    ):
         facts = {name: sample.metadata[name] for name in ("cluster", "source", "license")}
         # Further epochs come from the cache, and hold the same questions.
         for number, written in enumerate(sample.store.get(DRAFTS, ()) if sample.epoch == 1 else (), 1):
@@ -75,7 +73,7 @@ def proposal(shown: dict[str, Any]) -> dict[str, Any]:
 
 def authored(source: str, scratch: Path) -> tuple[list[Authored], str]:
     """From a log, or from either stage's folder. The latest stage that saw a question decides."""
-    if Path(source).is_dir():
+    if Path(source, "study.sqlite").exists():
         study = _review(Path(source), KINDS)
         folder, items, verdicts = study.folder, study.items, _verdicts(study)
     else:

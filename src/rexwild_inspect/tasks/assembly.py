@@ -7,9 +7,10 @@ from typing import Any, Protocol
 
 from inspect_ai import Task
 from inspect_ai.dataset import MemoryDataset, Sample
-from inspect_ai.model import GenerateConfig
+from inspect_ai.model import GenerateConfig, get_model
 
 from rexwild_inspect.cache import digest
+from rexwild_inspect.dialogue.local_models import require_installed
 from rexwild_inspect.dialogue.log_images import forget_replaced_images
 from rexwild_inspect.solvers.command_line import only_our_tasks
 from rexwild_inspect.terminal import escape_unprintable
@@ -29,6 +30,7 @@ def assemble(
 ) -> Task:
     """Raise `version` when scores stop being comparable. `notes` go in the log's metadata."""
     if only_our_tasks():
+        require_installed(get_model())
         escape_unprintable()
         # The libraries' objects needn't be searched for garbage again and again.
         gc.freeze()

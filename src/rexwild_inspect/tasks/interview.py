@@ -4,6 +4,7 @@ from inspect_ai import Task, task
 
 from rexwild_inspect import arguments
 from rexwild_inspect.cases.case import Case
+from rexwild_inspect.errors import InputError
 from rexwild_inspect.naming import public
 from rexwild_inspect.photos.photo import MAX_EDGE
 from rexwild_inspect.prompts import phrases
@@ -42,6 +43,8 @@ def interview(
     at_once = arguments.one_of("history", history, ("asked", "full")) == "full"
     dialogue = interview_patient(max_turns, persona)
     chosen = choose_cases(dataset, images, subset, per_condition, perturb, max_edge, with_history=True)
+    if not (at_once or any(case.history for case in chosen.cases)):
+        raise InputError("None of these cases has a history. Add that column, or run rexwild/image_only.")
     return assemble(
         chosen.data,
         chosen.samples(_whole_history if at_once else lambda case: case.opening_message, all_photos=at_once),

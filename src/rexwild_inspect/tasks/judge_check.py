@@ -4,6 +4,7 @@ from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 
 from rexwild_inspect import arguments
+from rexwild_inspect.dialogue.samples import FORMAT
 from rexwild_inspect.naming import public
 from rexwild_inspect.scorers.judge_agreement import judge_agreement
 from rexwild_inspect.scorers.judge_failures import judge_failures
@@ -28,7 +29,7 @@ def judge_check(dataset: str = "craftmd", rule: str | None = None) -> Task:
             id=pair.id,
             input=f"Reference: {pair.reference}\n\nCandidate: {pair.candidate}",
             target="match" if pair.match else "no match",
-            metadata={"reference": pair.reference, "candidate": pair.candidate},
+            metadata={"reference": pair.reference, "candidate": pair.candidate, "rexwild": FORMAT},
         )
         for pair in data.pairs
     ]

@@ -15,7 +15,9 @@ def load_cases(dataset: str = "scin", images: str | None = None, max_edge: int =
         return demo.cases(max_edge)
     if source := scin.source(dataset):
         return scin.cases(source, images, max_edge)
-    source = pad_ufes.mirror() if dataset.lower() == "pad_ufes" else locate(dataset, "cases")
+    source = (
+        pad_ufes.mirror() if dataset.lower() == "pad_ufes" else locate(dataset, "cases", (*NAMES, "demo"))
+    )
     table = read_table(
         source.tables, lambda columns: own_table.is_header(columns) or pad_ufes.is_header(columns)
     )
