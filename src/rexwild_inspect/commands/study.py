@@ -19,14 +19,16 @@ _folder = click.argument("folder", metavar="DIR", type=click.Path(file_okay=Fals
 
 
 @click.group()
-def study() -> None:
+@click.pass_context
+def study(context: click.Context) -> None:
     """Have clinicians take the tasks, or label what models wrote, in a browser."""
     from dotenv import find_dotenv, load_dotenv
 
     # Providers' keys, where `inspect` finds them.
     load_dotenv(find_dotenv(usecwd=True))
     # Names register with their prefix only if the public package is imported before the rest.
-    import_module("rexwild")
+    if context.invoked_subcommand not in ("invite", "remove"):
+        import_module("rexwild")
 
 
 @study.command()

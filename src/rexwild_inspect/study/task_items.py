@@ -48,6 +48,9 @@ def task_items(folder: Path, task: inspect_ai.Task, limit: int | None) -> tuple[
         log_dir=str(folder),
         log_format="eval",
         display="none",
+        # Nobody watches this run, and each flush copies the whole log.
+        log_realtime=False,
+        log_buffer=500,
     )
     Path(log.location).rename(folder / BLANK_LOG)
     items, problems = [], []
