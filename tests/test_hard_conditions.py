@@ -53,6 +53,7 @@ def test_an_id_list_loses_nothing():
 def test_a_template_is_never_sent_with_a_heading_or_placeholder_that_was_missed():
     template = load_template(write("t.md", "#\xa0System\nBe brief.\n# User\t\n{question}\n{options}"))
     assert (template.system, template.user) == ("Be brief.", "{question}\n{options}")
+    assert load_template(write("t.md", '{options} {"asked": {question}}')).user.endswith("}}")
     for slip in "{Photo}", "{ photo }", "{{photo}}":
         with pytest.raises(InputError, match=r"as \{photo\}"):
             load_template(write("t.md", f"{{question}} {{options}} {slip}"))

@@ -54,8 +54,8 @@ def load_template(name: str | None) -> Template:
     for unknown in sorted(set(PLACEHOLDER.findall(text)) - {*_PLACEHOLDERS, "letter"}):
         known = ", ".join(f"{{{name}}}" for name in _PLACEHOLDERS)
         raise InputError(f"{name}: {{{unknown}}} is not a placeholder. They are {known}.")
-    for found in re.finditer(rf"(?i)\{{+ *({'|'.join(_PLACEHOLDERS)}) *\}}+", text):
-        if found[0] != (right := f"{{{found[1].lower()}}}"):
+    for found in re.finditer(rf"(?i)(\{{)?\{{ *({'|'.join(_PLACEHOLDERS)}) *\}}(?(1)\}}?)", text):
+        if found[0] != (right := f"{{{found[2].lower()}}}"):
             raise InputError(f"{name}: write {found[0]} as {right}.")
     for needed in "{question}", "{options}":
         if needed not in template.user:

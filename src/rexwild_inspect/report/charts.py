@@ -50,7 +50,7 @@ def _chart(height: float, svg: io.StringIO) -> Iterator[Axes]:
 def _name_rows(axes: Axes, rows: Sequence[str]) -> None:
     axes.set_yticks(range(len(rows)), [textwrap.fill(row, 30, max_lines=2, placeholder="…") for row in rows])
     axes.set_ylim(len(rows) - 0.5, -0.5)
-    axes.tick_params(axis="y", length=0)
+    axes.tick_params(axis="y", length=0, pad=8)
 
 
 def _legend(axes: Axes) -> None:
