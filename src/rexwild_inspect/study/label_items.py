@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from inspect_ai.log import read_eval_log_sample, read_eval_log_sample_summaries
+from inspect_ai.log import read_eval_log_sample_summaries
 
 from rexwild_inspect.cache import digest
 from rexwild_inspect.cases.concordance import plain_relation
@@ -10,7 +10,7 @@ from rexwild_inspect.cases.differential import comparable
 from rexwild_inspect.dialogue.state import TRIALS
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.study.database import Item
-from rexwild_inspect.study.log_choice import chosen_log
+from rexwild_inspect.study.source_logs import chosen_log, samples_in
 from rexwild_inspect.study.task_items import logged_photos
 
 
@@ -32,10 +32,13 @@ def _facts(log: str, scorer: str) -> list[tuple[str | int, int, list[str], dict[
 
 def error_items(folder: Path, log: str, limit: int | None) -> list[Item]:
     log, items = chosen_log(log, ["mcq", "visual_required", "stress"]).location, []
-    for sample_id, epoch, _, facts in [
-        each for each in _facts(log, "error_types") if each[3]["labels"] is not None
-    ][:limit]:
-        sample = read_eval_log_sample(log, sample_id, epoch, resolve_attachments=True)
+    labelled = {
+        (sample_id, epoch): facts
+        for sample_id, epoch, _, facts in _facts(log, "error_types")
+        if facts["labels"] is not None
+    }
+    for sample in samples_in(log, list(labelled)[:limit]):
+        facts = labelled[sample.id, sample.epoch]
         trial = sample.store[TRIALS][0]
         shown = {
             "text": sample.input,
@@ -44,7 +47,9 @@ def error_items(folder: Path, log: str, limit: int | None) -> list[Item]:
             "reply": sample.output.completion,
         }
         hidden = {"model_labels": facts["labels"], "grader": facts["grader"]}
-        items.append(Item(f"{sample_id}-{epoch}", {**shown, "photos": logged_photos(folder, sample)}, hidden))
+        items.append(
+            Item(f"{sample.id}-{sample.epoch}", {**shown, "photos": logged_photos(folder, sample)}, hidden)
+        )
     return items
 
 

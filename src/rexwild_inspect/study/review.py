@@ -5,14 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from inspect_ai.log import read_eval_log_samples
-
 from rexwild_inspect.authoring.benchmark_folder import Authored
 from rexwild_inspect.authoring.draft import draft_in
 from rexwild_inspect.dialogue.state import DRAFTS
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.study.database import Item, Study, keep_photo
-from rexwild_inspect.study.log_choice import chosen_log
+from rexwild_inspect.study.source_logs import chosen_log, samples_in
 from rexwild_inspect.study.task_items import logged_photos
 
 logger = logging.getLogger(__name__)
@@ -25,9 +23,7 @@ def first_items(folder: Path, log: str) -> list[Item]:
     if header.status != "success":
         raise InputError(f"That run is unfinished. Finish it with: inspect eval-retry {log}")
     items = []
-    for sample in read_eval_log_samples(
-        header.location, all_samples_required=False, resolve_attachments=True
-    ):
+    for sample in samples_in(header.location):
         facts = {name: sample.metadata[name] for name in ("cluster", "source", "license")}
         # Further epochs come from the cache, and hold the same questions.
         for number, written in enumerate(sample.store.get(DRAFTS, ()) if sample.epoch == 1 else (), 1):

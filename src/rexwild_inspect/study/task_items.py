@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import inspect_ai
-from inspect_ai.log import EvalSample, read_eval_log_samples
+from inspect_ai.log import EvalSample
 from inspect_ai.model import ModelOutput, ModelUsage, get_model
 
 from rexwild_inspect.dialogue.case_samples import groups_in
@@ -16,6 +16,7 @@ from rexwild_inspect.errors import InputError, raise_all
 from rexwild_inspect.prompts import phrases
 from rexwild_inspect.sources.photo_files import bytes_to_send
 from rexwild_inspect.study.database import Item, keep_photo
+from rexwild_inspect.study.source_logs import samples_in
 
 BLANK_LOG = "blank.eval"
 
@@ -54,9 +55,7 @@ def task_items(folder: Path, task: inspect_ai.Task, limit: int | None) -> tuple[
     )
     Path(log.location).rename(folder / BLANK_LOG)
     items, problems = [], []
-    for sample in read_eval_log_samples(
-        folder / BLANK_LOG, all_samples_required=False, resolve_attachments=True
-    ):
+    for sample in samples_in(str(folder / BLANK_LOG)):
         if sample.error:
             problems.append(sample.error.message)
         else:

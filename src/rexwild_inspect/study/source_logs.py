@@ -1,11 +1,20 @@
-"""The log that a study or an export is made from."""
+"""Find and read the log that a study or an export is made from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from inspect_ai.log import EvalLog, list_eval_logs, read_eval_log
+from inspect_ai.log import (
+    EvalLog,
+    EvalSample,
+    list_eval_logs,
+    read_eval_log,
+    read_eval_log_sample_summaries,
+    read_eval_log_samples_by_id,
+)
 
 from rexwild_inspect.errors import InputError
+
+_AT_ONCE = 200
 
 
 def _header(log: str) -> EvalLog:
@@ -30,3 +39,11 @@ def chosen_log(place: str, tasks: Sequence[str]) -> EvalLog:
     if len(found) != 1:
         raise InputError(f"{place} holds {len(found)} finished logs of {' or '.join(wanted)}. Name one log.")
     return found[0]
+
+
+def samples_in(log: str, keys: Sequence[tuple[str | int, int]] | None = None) -> Iterator[EvalSample]:
+    """Those of these ids and epochs, or all. Read singly, each would parse the log's whole index again."""
+    if keys is None:
+        keys = sorted((sample.id, sample.epoch) for sample in read_eval_log_sample_summaries(log))
+    for start in range(0, len(keys), _AT_ONCE):
+        yield from read_eval_log_samples_by_id(log, keys[start : start + _AT_ONCE], resolve_attachments=True)
