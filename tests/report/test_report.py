@@ -184,7 +184,7 @@ def test_what_is_not_a_log_is_named():
     Path("broken.eval").write_text("x")
     for place, message in (
         ("gone", "no log or folder"),
-        ("empty", "no log of a rexwild"),
+        ("empty", "no run of a rexwild"),
         ("broken.eval", "can't be read"),
     ):
         with pytest.raises(InputError, match=message):

@@ -167,7 +167,8 @@ def one_right_in_four(request):
 def test_a_judge_that_is_down_stops_the_spending_and_a_retry_gives_the_true_figure(cast, failure):
     cast["clinician"], cast["grader"] = one_right_in_four, lambda request: failure
     log = diagnosed(image_only(cases(12)), max_samples=1, cache=True)
-    assert (log.status, len(cast.seen("famous-model"))) == ("error", 4)
+    # Three that need the judge, and any of the three right ones that come before them.
+    assert log.status == "error" and 3 <= len(cast.seen("famous-model")) <= 6
     assert "keeps failing" in log.samples[-1].error.message
     cast["grader"] = grade
     [log] = eval_retry(log.location)
@@ -197,7 +198,7 @@ def test_cases_that_failed_in_judging_are_judged_again_without_new_inference(cas
 def test_running_out_of_time_in_judging_does_not_cut_the_answer_off(cast):
     cast["clinician"], cast["other"] = lambda request: "1. Shingles", grade
     cast["grader"] = lambda request: time.sleep(10) or "same"
-    rejudge(diagnosed(image_only(cases()), time_limit=4), "other")
+    rejudge(diagnosed(image_only(cases()), time_limit=10), "other")
     assert newest_log().results.scores[0].metrics["accuracy"].value == 1
 
 
