@@ -11,11 +11,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from inspect_ai.log import EvalLog, list_eval_logs, read_eval_log, read_eval_log_sample_summaries
+from inspect_ai.log import EvalLog, list_eval_logs, read_eval_log_sample_summaries
 from inspect_ai.scorer import Score
 
 from rexwild_inspect.cache import digest
 from rexwild_inspect.cases.figures import Diagnosed, hits
+from rexwild_inspect.dialogue.log_header import log_header
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.scorers.concordance import diagnosed_in
 from rexwild_inspect.scorers.marking import answer_in
@@ -164,11 +165,7 @@ def _headers(places: Iterable[str | PathLike[str]]) -> Iterator[EvalLog]:
         else:
             raise InputError(f'There is no log or folder "{place}".')
     for name in sorted(files, key=lambda name: (files[name], name)):
-        try:
-            yield read_eval_log(name, header_only=True)
-        # A file can fail as a zip, as JSON or as a log.
-        except Exception as error:
-            raise InputError(f"{name} can't be read as an Inspect log ({str(error)[:200]}).") from None
+        yield log_header(name)
 
 
 def _add_scores(run: Run, header: EvalLog) -> None:

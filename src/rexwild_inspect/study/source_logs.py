@@ -7,22 +7,14 @@ from inspect_ai.log import (
     EvalLog,
     EvalSample,
     list_eval_logs,
-    read_eval_log,
     read_eval_log_sample_summaries,
     read_eval_log_samples_by_id,
 )
 
+from rexwild_inspect.dialogue.log_header import log_header
 from rexwild_inspect.errors import InputError
 
 _AT_ONCE = 200
-
-
-def _header(log: str) -> EvalLog:
-    try:
-        return read_eval_log(log, header_only=True)
-    # A file can fail as a zip, as JSON or as a log.
-    except Exception as error:
-        raise InputError(f"{log} can't be read as an Inspect log ({error}).") from None
 
 
 def chosen_log(place: str, tasks: Sequence[str]) -> EvalLog:
@@ -31,10 +23,10 @@ def chosen_log(place: str, tasks: Sequence[str]) -> EvalLog:
     if "://" not in place and not Path(place).exists():
         raise InputError(f'There is no log or folder "{place}".')
     if not Path(place).is_dir():
-        if (header := _header(place)).eval.task not in wanted:
+        if (header := log_header(place)).eval.task not in wanted:
             raise InputError(f"{place} is not a log of {' or '.join(wanted)}.")
         return header
-    headers = (_header(info.name) for info in list_eval_logs(place))
+    headers = (log_header(info.name) for info in list_eval_logs(place))
     found = [header for header in headers if header.eval.task in wanted and header.status == "success"]
     if len(found) != 1:
         raise InputError(f"{place} holds {len(found)} finished logs of {' or '.join(wanted)}. Name one log.")
