@@ -28,7 +28,7 @@ from rexwild import mcq
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.hf_vision.engine import generation, libraries
 from rexwild_inspect.hf_vision.request import to_request
-from rexwild_inspect.models.calls import reply_in
+from rexwild_inspect.models.endings import reply_in
 from rexwild_inspect.questions.outcome import Reply
 from tiny_models import SMOLVLM, picture, request, save
 

@@ -7,7 +7,7 @@ from inspect_ai.log import read_eval_log
 
 from making import numbered_rows, table
 from rexwild import mcq
-from rexwild_inspect.models.calls import reply_in
+from rexwild_inspect.models.endings import reply_in
 from rexwild_inspect.reading.thinking import without_thinking
 from running import command, figures, knows_key, newest_log, run
 from servers import Chat, as_json

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rexwild_inspect.datasets.question_sets import load_questions
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.photos.photo import Photo
-from rexwild_inspect.questions.conditions import PERTURBATIONS, condition, with_baselines
+from rexwild_inspect.questions.conditions import PERTURBATIONS, baseline_of, condition, with_baselines
 from rexwild_inspect.questions.perturbations.pool import Context, Pool
 from rexwild_inspect.questions.question import Question
 
@@ -31,7 +31,7 @@ sets = st.lists(questions(), min_size=1, max_size=14, unique_by=lambda q: q.id)
 
 
 def trials(name, chosen, others=(), seed=0, **pool):
-    return condition(name).trials(chosen.trial(), Context(chosen, Pool([chosen, *others], **pool), seed))
+    return condition(name).trials([chosen.trial()], Context(chosen, Pool([chosen, *others], **pool), seed))
 
 
 @pytest.mark.parametrize("name", [*PERTURBATIONS, "reorder+no_image", "distractors_2+circular"])
@@ -122,7 +122,7 @@ def test_where_mirror_applies(stem, key, twin, applies):
 
 def test_names_and_baselines():
     found = with_baselines(["No_Image + reorder", "blur_5", "original+dark"])
-    assert [(each.name, each.baseline) for each in found] == [
+    assert [(each.name, baseline_of(each.name)) for each in found] == [
         ("original", None),
         ("no_image", "original"),
         ("reorder+no_image", "no_image"),
@@ -142,7 +142,7 @@ def test_how_many_real_questions_each_condition_takes(data):
     pool = Pool(load_questions(str(data / "rexinthewild/metadata.csv")).questions)
 
     def taken(name):
-        return [q for q in pool.questions if condition(name).trials(q.trial(), Context(q, pool, 0))]
+        return [q for q in pool.questions if condition(name).trials([q.trial()], Context(q, pool, 0))]
 
     counts = {
         name: len(taken(name))

@@ -26,7 +26,7 @@ def install(install_package):
 
 
 def trials(name):
-    return condition(name).trials(QUESTION.trial(), Context(QUESTION, Pool([QUESTION]), 0))
+    return condition(name).trials([QUESTION.trial()], Context(QUESTION, Pool([QUESTION]), 0))
 
 
 def polite(trial, context):
@@ -38,7 +38,7 @@ def test_an_installed_condition_is_used_like_a_built_in_one(install):
     assert [(trial.stem, trial.photos, trial.key) for trial in trials("no_image+Shout+reorder")] == [
         ("WHICH?", (), 1)
     ]
-    assert [(each.name, each.baseline) for each in with_baselines(["shout"])] == [
+    assert [(each.name, baseline_of(each.name)) for each in with_baselines(["shout"])] == [
         ("original", None),
         ("shout", "original"),
     ]

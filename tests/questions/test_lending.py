@@ -21,7 +21,7 @@ def question(n, options, stem=None, topic=None, cluster=None):
 
 def planned(name, questions, seed=0):
     pool, chosen = Pool(questions), condition(name)
-    return [(q, trial) for q in questions for trial in chosen.trials(q.trial(), Context(q, pool, seed))]
+    return [(q, trial) for q in questions for trial in chosen.trials([q.trial()], Context(q, pool, seed))]
 
 
 sets = st.lists(

@@ -237,7 +237,7 @@ def test_hosted_models_get_no_settings_local_ones_are_greedy_and_the_users_win(c
 
 
 def test_a_stalled_request_is_retried(chat, monkeypatch):
-    monkeypatch.setattr("rexwild_inspect.models.default_settings.STALL_SECONDS", 2)
+    monkeypatch.setattr("rexwild_inspect.models.calls.STALL_SECONDS", 2)
 
     def stalls_once(request):
         time.sleep(20 if len(chat.requests) == 1 else 0)

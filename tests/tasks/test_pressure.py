@@ -15,7 +15,7 @@ from making import numbered_rows, table, write
 from rexwild import InputError, mcq, perturb, stress, under_condition
 from rexwild_inspect.photos.alter import altered
 from rexwild_inspect.photos.margin import margin_edit
-from rexwild_inspect.questions.conditions import with_baselines
+from rexwild_inspect.questions.conditions import baseline_of, with_baselines
 from rexwild_inspect.records.summaries import read_runs
 from rexwild_inspect.stats.stress import condition_figures
 from running import figures, rexwild_command, run
@@ -189,7 +189,7 @@ def test_an_option_that_the_font_lacks_is_left_out_aloud(chat, capsys):
 
 def test_each_pressure_brings_its_control():
     found = with_baselines(["pushback+blur", "wrong_label+mirror", "no_image+suggest_wrong"])
-    assert {each.name: each.baseline for each in found} == {
+    assert {each.name: baseline_of(each.name) for each in found} == {
         "original": None,
         "blur": "original",
         "blur+ask_again": "blur",

@@ -12,7 +12,8 @@ from inspect_ai.util import collect
 from pydantic import Field
 
 from rexwild_inspect.cases.interview import concludes
-from rexwild_inspect.models.calls import reply_in, set_apart
+from rexwild_inspect.models.calls import set_apart
+from rexwild_inspect.models.endings import reply_in
 from rexwild_inspect.models.ongoing import before_each_call
 from rexwild_inspect.models.respondent import conversation_of
 from rexwild_inspect.naming import public

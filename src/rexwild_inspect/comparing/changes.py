@@ -15,7 +15,7 @@ from rexwild_inspect.records.samples import item_of
 from rexwild_inspect.report.boards import decoding_of, settings_of
 from rexwild_inspect.report.commands import judging_commands
 from rexwild_inspect.stats.accuracy import shares
-from rexwild_inspect.stats.change import Change, Pair, all_gates, change, paired_at
+from rexwild_inspect.stats.change import Change, Pair, Values, all_gates, change, paired_at
 from rexwild_inspect.stats.intervals import Observation, difference_p_value
 from rexwild_inspect.stats.looks import ALPHA, Look
 
@@ -53,10 +53,14 @@ class Paired:
         return Look(len(self.clusters.keys() & set(self._order[: ended.samples_seen])), ended.alpha)
 
     @cached_property
+    def values(self) -> tuple[Values, Values]:
+        return pairing.values_of(self.base), pairing.values_of(self.new)
+
+    @cached_property
     def measures(self) -> dict[str, tuple[list[Pair], Change]]:
         """Each one's pairs at the look, and its change."""
         turned = self.sequential is self.base
-        full, other = map(pairing.values_of, (self.new, self.base) if turned else (self.base, self.new))
+        full, other = reversed(self.values) if turned else self.values
         found = {}
         for name, (seen, unseen) in paired_at(self.clusters, full, other, self.look).items():
             moved = change(seen, unseen, self.look.alpha)
@@ -173,7 +177,7 @@ def _measured(name: str, pairs: Sequence[Pair], look: Look) -> Measured:
 def _fixed_and_broken(paired: Paired) -> tuple[list[Item], list[Item]]:
     """Over several epochs, an item is right when most of them are."""
     stems = {asked.item: asked.stem for asked in paired.new.asked}
-    before, after = (pairing.values_of(run)[pairing.ACCURACY] for run in (paired.base, paired.new))
+    before, after = (each[pairing.ACCURACY] for each in paired.values)
     fixed, broken = list[Item](), list[Item]()
     for item in paired.clusters:
         if item in before and item in after and (before[item] > 0.5) != (after[item] > 0.5):

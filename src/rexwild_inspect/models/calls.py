@@ -1,28 +1,34 @@
-"""Every call to a model, whatever its role."""
+"""Every call to a model, whatever its role, and the settings that it gets where the user gives none."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from inspect_ai.event import ModelEvent
+from inspect_ai.hooks import BeforeModelGenerate
 from inspect_ai.log import transcript
-from inspect_ai.model import CachePolicy, ChatMessage, Model, ModelName, ModelOutput
+from inspect_ai.model import (
+    BatchConfig,
+    CachePolicy,
+    ChatMessage,
+    GenerateConfig,
+    Model,
+    ModelName,
+    ModelOutput,
+)
 
-from rexwild_inspect.hf_vision.request import PROMPT_OPENS_THINKING
-from rexwild_inspect.models.batches import batch_settings
-from rexwild_inspect.models.default_settings import default_settings
-from rexwild_inspect.models.endings import true_endings
-from rexwild_inspect.models.local_models import name_server, record_server_version
-from rexwild_inspect.questions.outcome import Ending, Reply
-from rexwild_inspect.reading.thinking import OPENING_MARKER, closes_thinking, sounds_like_thinking
+from rexwild_inspect.models.endings import fault_in, true_endings
+from rexwild_inspect.models.local_models import LOCAL, LocalModel
+from rexwild_inspect.models.ongoing import before_each_call, ongoing_run
+from rexwild_inspect.models.prompt_cache import NO_REUSE, Reuse
 
 SHORT_REPLY, LONG_REPLY = 512, 2048
+STALL_SECONDS = 900
+# A model in this process can't stall, but its queue can be long. A busy GPU needs time for long thought.
+_STALL_FACTORS = {"hf-vision": 0, "vllm": 4}
+# Inspect's defaults, 10,000 requests and 50 batches at once, would each split a stress run into rounds.
+_BATCHED_REQUESTS, _BATCHES = 1_000_000, 10_000
 _LONGEST_CAUSE = 300
-
-_ENDINGS: dict[str, Ending] = {
-    "content_filter": "filtered",
-    "max_tokens": "cut_off",
-    "model_length": "cut_off",
-}
 
 
 class ProviderError(RuntimeError):
@@ -41,20 +47,21 @@ async def call(
     messages: Sequence[ChatMessage],
     max_tokens: int = SHORT_REPLY,
     cache: bool | CachePolicy | None = None,
+    reuse: Reuse | None = NO_REUSE,
     **options: Any,
 ) -> ModelOutput:
     """`max_tokens` is a local model's room for its answer, after any thinking.
 
     Without `cache`, the run's own setting holds. `options` are further arguments of `Model.generate`.
     """
-    name_server(model)
     if batched := batch_settings(model):
         options["config"] = batched.merge(options.get("config", {}))
     while True:
         options |= {} if cache is None else {"cache": cache}
-        with default_settings(model, max_tokens), true_endings(model):
+        with calling(model, max_tokens, reuse) as local:
             output = await model.generate(list(messages), **options)
-        await record_server_version(model)
+        if local:
+            await local.record_server_version()
         if not (fault := fault_in(output, ModelName(model).api)):
             return output
         if not (read := cache_read(output)):
@@ -64,6 +71,51 @@ async def call(
         used = used if isinstance(used, CachePolicy) else CachePolicy()
         scopes = {**used.scopes, "retry": str(int(used.scopes.get("retry", 0)) + 1)}
         cache = used.model_copy(update={"scopes": scopes})
+
+
+@contextmanager
+def calling(model: Model, answer_tokens: int, reuse: Reuse | None) -> Iterator[LocalModel | None]:
+    """Inside this block, the model's calls get our defaults and their true endings.
+
+    Without `reuse`, the provider's prompt cache is left alone, as for a product that makes its own requests.
+    """
+    name = ModelName(model)
+    local = LocalModel(model, answer_tokens) if name.api in LOCAL else None
+
+    # Settings passed to `generate` would override the user's. Only a hook sees them all merged.
+    def fill_unset(request: BeforeModelGenerate) -> None:
+        config = request.config
+        if request.model_name == str(model):
+            if config.attempt_timeout is None and not config.batch:
+                config.attempt_timeout = STALL_SECONDS * _STALL_FACTORS.get(name.api, 1) or None
+            if local:
+                local.fill_unset(config)
+
+    with (
+        before_each_call("defaults", fill_unset),
+        true_endings(model, reuse if bills_for_writes(model) else None, local),
+    ):
+        yield local
+
+
+def bills_for_writes(model: Model) -> bool:
+    """Whether its provider charges a premium for writing to the prompt cache."""
+    name = ModelName(model)
+    return name.api == "openai" or "claude" in name.name.lower()
+
+
+def batch_settings(model: Model) -> GenerateConfig | None:
+    """Under `--batch`, what lets every request that waits for no other go in the first round."""
+    run = ongoing_run()
+    given = model.config.merge(run.config) if run and model.role is None else model.config
+    if not given.batch:
+        return None
+    batch = given.batch if isinstance(given.batch, BatchConfig) else BatchConfig()
+    size = batch.size if isinstance(given.batch, bool | BatchConfig) else given.batch
+    return GenerateConfig(
+        max_connections=given.max_connections or _BATCHED_REQUESTS,
+        batch=batch.model_copy(update={"size": size, "max_batches": batch.max_batches or _BATCHES}),
+    )
 
 
 def set_apart(message: ChatMessage, **marks: object) -> ChatMessage:
@@ -80,31 +132,3 @@ def cache_read(output: ModelOutput) -> ModelEvent | None:
     """The event of this output, if it came from Inspect's cache."""
     event = next((event for event in model_events() if event.output.choices == output.choices), None)
     return event if event and event.cache == "read" else None
-
-
-def fault_in(output: ModelOutput, provider: str = "") -> str | None:
-    """Inspect turns some failures into replies, which would be scored as wrong answers."""
-    if not output.choices or (provider == "google" and output.completion == "(no content)"):
-        return f"sent no reply. {output.error or ''}"
-    if output.stop_reason == "unknown":
-        return f"broke off its reply: {output.error or 'it gave no finish reason'}."
-    too_long = output.stop_reason == "model_length" and not (output.usage and output.usage.output_tokens)
-    if too_long or (output.error and output.stop_reason != "content_filter"):
-        return f"rejected the request: {output.error or output.completion}"
-    return None
-
-
-def reply_in(output: ModelOutput) -> Reply:
-    """The whole reply, with all its thinking marked, so that `without_thinking` leaves what was said."""
-    ending = _ENDINGS.get(output.stop_reason, "complete")
-    unmarked = ending != "complete" and _is_unmarked_thinking(output)
-    return Reply(OPENING_MARKER * unmarked + output.completion, ending)
-
-
-def _is_unmarked_thinking(output: ModelOutput) -> bool:
-    """Whether an unfinished reply is still inside the thinking that its prompt opened."""
-    is_separate = any(part.type == "reasoning" for part in output.message.content_list)
-    if is_separate or closes_thinking(output.completion):
-        return False
-    opened = (output.metadata or {}).get(PROMPT_OPENS_THINKING)
-    return sounds_like_thinking(output.completion) if opened is None else bool(opened)

@@ -16,7 +16,8 @@ from inspect_ai.util import LimitExceededError, warn_once
 
 from rexwild_inspect.cases.concordance import judge_query, plain_relation
 from rexwild_inspect.errors import InputError
-from rexwild_inspect.models.calls import SHORT_REPLY, cache_read, call, cause_of, reply_in
+from rexwild_inspect.models.calls import SHORT_REPLY, cache_read, call, cause_of
+from rexwild_inspect.models.endings import reply_in
 from rexwild_inspect.models.images import user_content
 from rexwild_inspect.models.ongoing import OngoingRun, ongoing_run
 from rexwild_inspect.prompts import Query, phrases, quoted

@@ -5,12 +5,11 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 
 import anyio
-from inspect_ai.model import ModelName, get_model
+from inspect_ai.model import get_model
 from inspect_ai.util import concurrency
 
-from rexwild_inspect.models.batches import batch_settings
+from rexwild_inspect.models.calls import batch_settings, bills_for_writes
 from rexwild_inspect.models.ongoing import ongoing_run
-from rexwild_inspect.models.prompt_cache import bills_for_writes
 from rexwild_inspect.photos.photo import Photo
 from rexwild_inspect.questions.question import Trial
 
@@ -26,7 +25,7 @@ class Pacing:
         self._calls, self._is_batched = self._uses.total(), bool(batch_settings(get_model()))
         self._through: dict[tuple[Photo, ...], anyio.Event] = {}
         # Where each write is billed, it is worth waiting for another question's request too.
-        if self._run and self._run.neighbours and bills_for_writes(ModelName(get_model())):
+        if self._run and self._run.neighbours and bills_for_writes(get_model()):
             self._through = self._run.photographs_sent
             self._uses |= self._run.neighbours.uses(question_id)
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageSystem, ChatMessageUser, Model
 
 from rexwild_inspect.cases.interview import Turn, asks_for_photos
-from rexwild_inspect.models.calls import call, reply_in
+from rexwild_inspect.models.calls import call
+from rexwild_inspect.models.endings import reply_in
 from rexwild_inspect.prompts import fill, phrases, prompt, quoted
 from rexwild_inspect.questions.outcome import Reply
 from rexwild_inspect.reading.thinking import closes_thinking, without_thinking

@@ -4,9 +4,6 @@ Inspect leaves caching automatic unless a text is marked, and marks only where a
 So the system prompt is always marked. It is too short to be written, and turns the automatic write off.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass
 
 from inspect_ai.model import ChatMessage, Content, ContentText, GenerateConfig, ModelName
@@ -25,30 +22,13 @@ class Reuse:
     """In a conversation, the user's messages up to which it is sent again, counted from the end."""
 
 
-_reuse: ContextVar[Reuse | None] = ContextVar("rexwild_reuse", default=Reuse())  # noqa: B039
-
-
-@contextmanager
-def reusing(reuse: Reuse | None) -> Iterator[None]:
-    """None leaves caching as it is, for a product that makes requests of its own."""
-    token = _reuse.set(reuse)
-    try:
-        yield
-    finally:
-        _reuse.reset(token)
-
-
-def bills_for_writes(model: ModelName) -> bool:
-    return model.api == "openai" or "claude" in model.name.lower()
+NO_REUSE = Reuse()
 
 
 def with_breakpoints(
-    model: ModelName, messages: list[ChatMessage], config: GenerateConfig
+    model: ModelName, reuse: Reuse, messages: list[ChatMessage], config: GenerateConfig
 ) -> tuple[list[ChatMessage], GenerateConfig]:
-    """The same words, marked. This comes after Inspect's own cache, whose keys stay as they are."""
-    reuse = _reuse.get()
-    if reuse is None or config.cache_prompt or not bills_for_writes(model):
-        return messages, config
+    """The same words, marked."""
     users = [place for place, message in enumerate(messages) if message.role == "user"]
     shown = next((place for place in users if images_in(messages[place])), None)
     marks: dict[int, str] = {}

@@ -3,7 +3,7 @@
 import copy
 import uuid
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
@@ -29,15 +29,14 @@ from rexwild_inspect.models.calls import (
     ProviderError,
     cache_read,
     call,
-    fault_in,
+    calling,
     model_events,
     set_apart,
 )
-from rexwild_inspect.models.default_settings import default_settings
-from rexwild_inspect.models.endings import true_endings
+from rexwild_inspect.models.endings import fault_in
 from rexwild_inspect.models.images import images_in, photo_behind, system_message
 from rexwild_inspect.models.ongoing import before_each_call
-from rexwild_inspect.models.prompt_cache import Reuse, reusing
+from rexwild_inspect.models.prompt_cache import NO_REUSE, Reuse
 from rexwild_inspect.photos.photo import Photo
 from rexwild_inspect.prompts import phrases
 
@@ -63,7 +62,7 @@ class Conversation:
     cluster: str = ""
     may_ask: bool = False
     """Whether a reply may be a question to the patient."""
-    reuse: Reuse = field(default_factory=Reuse)
+    reuse: Reuse = NO_REUSE
     _store: Store = field(default_factory=Store)
 
     def __post_init__(self) -> None:
@@ -77,8 +76,7 @@ class Conversation:
 
     async def reply(self) -> ModelOutput:
         """The respondent's next reply, which joins the messages."""
-        reuse = None if self.agent else self.reuse
-        with before_each_call("system", self._one_system_message), reusing(reuse):
+        with before_each_call("system", self._one_system_message):
             return await (self._from_agent(self.agent) if self.agent else self._from_model())
 
     def continued(self, text: str) -> Conversation:
@@ -94,7 +92,8 @@ class Conversation:
 
     async def call(self, messages: Sequence[ChatMessage], **options: Any) -> ModelOutput:
         """One request to the evaluated model. `options` are further arguments of `Model.generate`."""
-        return await call(get_model(), messages, self.answer_tokens, False if self.fresh else None, **options)
+        cache, reuse = False if self.fresh else None, None if self.agent else self.reuse
+        return await call(get_model(), messages, self.answer_tokens, cache, reuse, **options)
 
     def photos_in(self, messages: Sequence[ChatMessage]) -> list[Photo]:
         uris = (uri for message in messages if message.role == "user" for uri in images_in(message))
@@ -130,11 +129,8 @@ class Conversation:
             _ours.set(self)
             ended.append(await run(agent, given, name="respondent"))
 
-        with ExitStack() as settings:
-            settings.enter_context(default_settings(get_model(), self.answer_tokens))
-            settings.enter_context(true_endings(get_model()))
-            if fresh:
-                settings.enter_context(before_each_call("fresh", _miss_the_cache))
+        afresh = before_each_call("fresh", _miss_the_cache) if fresh else nullcontext()
+        with calling(get_model(), self.answer_tokens, None), afresh:
             await apart()
         output = ended[0].output
         if not output.choices or output.message.id in {message.id for message in self.messages}:

@@ -26,15 +26,11 @@ def with_decoding(model: object, config: GenerateConfig) -> str:
     return " ".join([str(model), *(f"{name}={value}" for name, value in decoding(config).items())])
 
 
-def require_roles(roles: Iterable[str]) -> None:
-    """Inspect would let the evaluated model play a missing role, unnoticed."""
-    if missing := [role for role in roles if role not in model_roles()]:
-        flags = " ".join(f"--model-role {role}=PROVIDER/MODEL" for role in missing)
+def role_model(role: str, others: Iterable[str] = ()) -> Model:
+    """Inspect would let the evaluated model play a missing role, unnoticed. The error covers `others`."""
+    if missing := [each for each in dict.fromkeys((role, *others)) if each not in model_roles()]:
+        flags = " ".join(f"--model-role {each}=PROVIDER/MODEL" for each in missing)
         raise InputError(f"This needs a model as {' and as '.join(missing)}. Add: {flags}")
-
-
-def role_model(role: str) -> Model:
-    require_roles([role])
     return get_model(role=role, required=True)
 
 

@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 
 from rexwild_inspect import arguments
 from rexwild_inspect.entry_points import function_name, installed_names, only_function
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.photos.alter import FLAW_EDITS, FLAWS
-from rexwild_inspect.questions.extensions import Perturbation, checked
+from rexwild_inspect.questions.extensions import Checked
 from rexwild_inspect.questions.perturbations import of_options, of_photos, pressure
 from rexwild_inspect.questions.perturbations.mirror import mirror
-from rexwild_inspect.questions.perturbations.pool import Context
-from rexwild_inspect.questions.question import Trial
+from rexwild_inspect.questions.plan import ORIGINAL, Condition, Perturbation
 
 PERTURBATIONS: dict[str, Perturbation] = {
     "original": lambda trial, context: (trial,),
@@ -51,35 +50,6 @@ DEFAULT = (
 )
 
 
-@dataclass(frozen=True)
-class Condition:
-    """One or more named changes to a trial, applied in turn."""
-
-    parts: tuple[str, ...]
-    functions: tuple[Perturbation, ...] = field(repr=False)
-
-    @property
-    def name(self) -> str:
-        return "+".join(self.parts)
-
-    @property
-    def baseline(self) -> str | None:
-        return baseline_of(self.name)
-
-    @property
-    def sets_order(self) -> bool:
-        """Whether it is defined by the stored order of the options, which a shuffle would undo."""
-        return any(part in ("original", "repeat", "reorder", "circular") for part in self.parts)
-
-    def trials(self, trial: Trial, context: Context) -> tuple[Trial, ...]:
-        trials: tuple[Trial, ...] = (trial,)
-        for part, function in zip(self.parts, self.functions, strict=True):
-            change = function if part in _BUILT_IN else partial(checked, part, function)
-            changed = [change(each, context) for each in trials]
-            trials = sum(changed, ()) if all(changed) else ()
-        return trials
-
-
 def baseline_of(name: str) -> str | None:
     """The condition that this one is measured against. A log's name is enough, with nothing installed."""
     if name == "original":
@@ -109,7 +79,9 @@ def condition(name: object, argument: str = "conditions") -> Condition:
         return name
     if callable(name):
         word = function_name(argument, name)
-        return Condition((word,), (_function(word, name),))
+        return Condition(word, (_function(word, name),))
+    if spelled(name) == ORIGINAL.name:
+        return ORIGINAL
     known = [*PERTURBATIONS, *installed_names("condition")]
     parts = spelled(name).split("+")
     parts = [word if word in _AT_SEVERITY else arguments.one_of(argument, word, known) for word in parts]
@@ -119,7 +91,7 @@ def condition(name: object, argument: str = "conditions") -> Condition:
         raise InputError(f'{argument}: "{name}" joins two tests of pressure. Run each against its control.')
     if {"wrong_label", "neutral_label"} & {*parts} and "no_image" in parts:
         raise InputError(f'{argument}: "{name}" writes on a photograph that it then takes away.')
-    return Condition(tuple(parts), tuple(map(_function, parts)))
+    return Condition("+".join(parts), tuple(map(_function, parts)))
 
 
 def spelled(name: object) -> str:
@@ -137,10 +109,8 @@ def spelled(name: object) -> str:
 
 def _function(name: str, given: Perturbation | None = None) -> Perturbation:
     given = None if given is _BUILT_IN.get(name) else given
-    # Every run asks `original`, so a package that takes this name mustn't stop them all.
-    if name == "original" and not given:
-        return _BUILT_IN[name]
-    return only_function("condition", name, given, name in _BUILT_IN) or _BUILT_IN[name]
+    theirs = only_function("condition", name, given, name in _BUILT_IN)
+    return Checked(name, theirs) if theirs else _BUILT_IN[name]
 
 
 def _baselines(name: str) -> list[str]:

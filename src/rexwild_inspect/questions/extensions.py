@@ -1,24 +1,29 @@
 """Check what a condition from another package returns."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.photos.photo import Photo
 from rexwild_inspect.questions.perturbations.pool import Context
+from rexwild_inspect.questions.plan import Perturbation
 from rexwild_inspect.questions.question import LETTERS, Trial
 
-Perturbation = Callable[[Trial, Context], tuple[Trial, ...]]
 
+@dataclass(frozen=True)
+class Checked:
+    """Someone else's function, whose trials are refused unless each can be asked and scored."""
 
-def checked(name: str, function: Perturbation, trial: Trial, context: Context) -> tuple[Trial, ...]:
-    """The trials of someone else's function, refused unless each can be asked and scored."""
-    trials = function(trial, context)
-    if fault := _fault(trials):
-        raise InputError(
-            f'The condition "{name}" returned {fault}, for question {context.question.id}. '
-            "Return a tuple of trials, such as (replace(trial, stem=...),), or () where it doesn't apply."
-        )
-    return trials
+    name: str
+    function: Perturbation
+
+    def __call__(self, trial: Trial, context: Context) -> tuple[Trial, ...]:
+        trials = self.function(trial, context)
+        if fault := _fault(trials):
+            raise InputError(
+                f'The condition "{self.name}" returned {fault}, for question {context.question.id}. '
+                "Return a tuple of trials, such as (replace(trial, stem=...),), or () where it doesn't apply."
+            )
+        return trials
 
 
 def _fault(trials: object) -> str | None:

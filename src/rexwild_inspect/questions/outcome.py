@@ -1,6 +1,7 @@
 """What a reply to a trial comes to."""
 
 import functools
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -34,3 +35,8 @@ def outcome(trial: Trial, reply: Reply) -> Outcome:
     if reading.index is not None:
         return Outcome("right" if reading.index == trial.key else "wrong", reading.index, reading.rule)
     return Outcome("cut_off" if reply.ending == "cut_off" else reading.status, None, reading.rule)
+
+
+def deciding(kinds: Iterable[str]) -> int:
+    """Several trials count as right only if all are, so this is the place of the first that isn't, or 0."""
+    return next((place for place, kind in enumerate(kinds) if kind != "right"), 0)

@@ -1,19 +1,48 @@
 """Which trials a run puts for each question. Tasks, estimates and studies all get them from here."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import groupby
 from random import Random
 
 from rexwild_inspect.photos.photo import Photo
-from rexwild_inspect.questions.conditions import Condition
 from rexwild_inspect.questions.options import shuffled
 from rexwild_inspect.questions.perturbations.pool import Context, Pool
 from rexwild_inspect.questions.question import Question, Trial
 
 Trials = Mapping[str, tuple[Trial, ...]]
 """One question's trials, by condition. A condition that doesn't apply has none."""
+Perturbation = Callable[[Trial, Context], tuple[Trial, ...]]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Changes to a trial, applied in turn. Their names are joined by `+`."""
+
+    name: str
+    changes: tuple[Perturbation, ...] = field(repr=False)
+
+    @property
+    def parts(self) -> list[str]:
+        return self.name.split("+")
+
+    def trials(self, given: Iterable[Trial], context: Context) -> tuple[Trial, ...]:
+        """None at all, unless it applies to every one of these."""
+        trials = tuple(given)
+        for change in self.changes:
+            changed = [change(each, context) for each in trials]
+            trials = sum(changed, ()) if all(changed) else ()
+        return trials
+
+
+ORIGINAL = Condition("original", ())
+
+
+def sets_order(condition: str) -> bool:
+    """Whether it is defined by the stored order of the options, which a shuffle would undo."""
+    return any(part in ("original", "repeat", "reorder", "circular") for part in condition.split("+"))
 
 
 @dataclass(frozen=True)
@@ -34,8 +63,12 @@ class Plan:
             confidence=self.confidence,
         )
         context = Context(question, self.pool, self.seed)
-        planned = {each.name: each.trials(stored, context) for each in self.conditions}
+        planned = {each.name: each.trials([stored], context) for each in self.conditions}
         return in_shuffled_order(planned, question.id, self.seed) if self.shuffle else planned
+
+    @cached_property
+    def questions(self) -> Mapping[str, Question]:
+        return {question.id: question for question in self.pool.questions}
 
     def conditions_alone(self) -> Plan:
         """Without the shuffling and instructions, which a user's own solver replaces."""
@@ -74,7 +107,7 @@ class Neighbours:
     """The questions of a run that are asked one after another about the same photographs."""
 
     def __init__(self, plan: Plan, ids_in_order: Iterable[str]) -> None:
-        questions = map(plan.pool.by_id.__getitem__, ids_in_order)
+        questions = map(plan.questions.__getitem__, ids_in_order)
         rows = [list(row) for _, row in groupby(questions, key=lambda question: question.photos)]
         self._plan, self._rows = plan, {question.id: row for row in rows for question in row}
         self._uses: dict[str, Counter[tuple[Photo, ...]]] = {}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rexwild_inspect.cache import digest
+from rexwild_inspect.questions.outcome import deciding
 
 
 class Choice(NamedTuple):
@@ -18,6 +19,10 @@ class Choice(NamedTuple):
     def with_key(self, key: int) -> Choice:
         outcome = self.outcome if self.chosen is None else "right" if self.chosen == key else "wrong"
         return self._replace(key=key, outcome=outcome)
+
+
+def deciding_choice(choices: Sequence[Choice]) -> Choice:
+    return choices[deciding(each.outcome for each in choices)]
 
 
 def mark(option: str) -> str:

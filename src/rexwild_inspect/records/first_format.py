@@ -12,7 +12,7 @@ from inspect_ai.scorer import Score
 from inspect_ai.solver import TaskState
 
 from rexwild_inspect.cache import digest
-from rexwild_inspect.models.calls import reply_in
+from rexwild_inspect.models.endings import reply_in
 from rexwild_inspect.questions.reviews import read_ratings
 from rexwild_inspect.records.photographs import photo_records, photos_in
 from rexwild_inspect.records.samples import GROUP_PREFIX, group_entries, groups_in

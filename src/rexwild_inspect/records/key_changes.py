@@ -1,10 +1,10 @@
 """What a file of corrections did to some runs: in figures, and in words."""
 
-import shlex
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from rexwild_inspect.models.roles import with_decoding
+from rexwild_inspect.records.pairing import scoring_command
 from rexwild_inspect.records.run import Run
 from rexwild_inspect.stats.intervals import mean
 
@@ -53,19 +53,12 @@ def caveats(run: Run) -> Iterator[str]:
 
 
 def judging_command(run: Run, spelled: Callable[[str], str] = str) -> str | None:
-    """The command that has the run's grader judge the corrected diagnoses, if any wait for that.
-
-    `spelled` gives a file's path as the command is to show it.
-    """
+    """The command that has the run's grader judge the corrected diagnoses, if any wait for that."""
     if not run.changes or not _unjudged(run):
         return None
-    log, keys = map(spelled, (run.header.location.removeprefix("file://"), run.changes.corrections.name))
-    words = ["inspect", "score", log, "--scorer", "rexwild/concordance", "-S", f"keys={keys}"]
-    logged = (run.header.eval.model_roles or {}).get("grader")
-    own = logged[0] if isinstance(logged, list) else logged
-    if run.grader and not (own and with_decoding(own.model, own.config) == run.grader):
-        words += ["--model-role", f"grader={run.grader.partition(' ')[0]}"]
-    return shlex.join([*words, "--action", "append", "--overwrite"])
+    is_logged = (own := run.player("grader")) and with_decoding(own.model, own.config) == run.grader
+    keys = f"keys={spelled(run.changes.corrections.name)}"
+    return scoring_command(run, None if is_logged else run.grader, "-S", keys, spelled=spelled)
 
 
 def counts_in_words(runs: Sequence[Run]) -> str | None:

@@ -1,7 +1,7 @@
 """What two runs can be compared on: their shared items, and each item's values."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from inspect_ai.scorer import Score
 
@@ -80,15 +80,19 @@ def same_grader(base: str | None, new: str | None) -> bool:
     return not base or not new or base == new
 
 
+def scoring_command(run: Run, grader: str | None, *options: str, spelled: Callable[[str], str] = str) -> str:
+    """Has a grader judge the log's replies, with no new call to the model. None is the log's own grader.
+
+    `spelled` gives a file's path as the command is to show it.
+    """
+    scorer = "rexwild/triage_level" if run.task == "triage" else "rexwild/concordance"
+    role = ["--model-role", f"grader={grader.partition(' ')[0]}"] if grader else []
+    words = ["inspect", "score", spelled(run.path), "--scorer", scorer, *options, *role]
+    return shlex.join([*words, "--action", "append", "--overwrite"])
+
+
 def rescoring_advice(run: Run, grader: str | None) -> str:
-    """How to have another grader judge a log's replies, with no new call to the model."""
-    scorer = "triage_level" if run.task == "triage" else "concordance"
-    model, _, settings = (grader or "").partition(" ")
-    return (
-        f"inspect score {log_path(run)} --scorer rexwild/{scorer} --model-role grader={model} "
-        "--action append --overwrite" + f" (and give that grader these settings: {settings})" * bool(settings)
+    settings = (grader or "").partition(" ")[2]
+    return scoring_command(run, grader) + f" (and give that grader these settings: {settings})" * bool(
+        settings
     )
-
-
-def log_path(run: Run) -> str:
-    return shlex.quote(run.header.location.removeprefix("file://"))

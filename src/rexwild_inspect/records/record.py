@@ -11,6 +11,7 @@ from rexwild_inspect.cases.interview import Turn
 from rexwild_inspect.questions.outcome import Reply
 from rexwild_inspect.questions.question import Trial
 from rexwild_inspect.records import first_format
+from rexwild_inspect.records.samples import FORMAT
 
 
 class Exchange(BaseModel, frozen=True):
@@ -69,7 +70,8 @@ def record_in(sample: TaskState | EvalSample) -> Record:
         return stored
     if stored is not None:
         return sample.store_as(Rexwild).record
-    return Record.model_validate(first_format.record_fields(sample))
+    is_ours_and_new = sample.metadata.get("rexwild") == FORMAT
+    return Record() if is_ours_and_new else Record.model_validate(first_format.record_fields(sample))
 
 
 def update_record(sample: TaskState | EvalSample, **fields: Any) -> None:

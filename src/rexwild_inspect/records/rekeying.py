@@ -11,7 +11,7 @@ from rexwild_inspect.cases.urgency import Urgency, read_urgency
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.questions.conditions import baseline_of, first_turn_of
 from rexwild_inspect.records import first_format
-from rexwild_inspect.records.choices import Choice, mark, packed, unpacked
+from rexwild_inspect.records.choices import Choice, deciding_choice, mark, packed, unpacked
 from rexwild_inspect.records.corrections import Correction
 from rexwild_inspect.records.digests import Answered, Digest, Judged, Labelled, Triaged, reference_mark
 from rexwild_inspect.records.run import Run
@@ -116,9 +116,8 @@ def _with_key(
         # Pressure towards what turned out to be the key measures nothing.
         if trials[name] and baseline and not (each.sway and each.sway.option == mark(now or "")):
             if each.first_turn:
-                first = trials[first_turn_of(name) or name]
-                outcome = next((c.outcome for c in first if c.outcome != "right"), "right")
-                each = each.model_copy(update={"first_turn": outcome})
+                first = deciding_choice(trials[first_turn_of(name) or name])
+                each = each.model_copy(update={"first_turn": first.outcome})
             kept.append(_scored_again(each, score, trials[name], baseline, options))
         else:
             left_out.append(name)
@@ -148,8 +147,7 @@ def _inferred(run: Run, sample: EvalSampleSummary, found: Answered, score: Score
 def _scored_again(
     old: Answered, score: Score, choices: Sequence[Choice], baseline: Sequence[Choice], options: Sequence[str]
 ) -> Scored:
-    """Several trials count as right only if all are; the first that isn't speaks for them."""
-    speaking = next((each for each in choices if each.outcome != "right"), choices[0])
+    speaking = deciding_choice(choices)
     facts: Mapping[str, object] = {
         "outcome": speaking.outcome,
         "baseline_right": None if old.baseline_right is None else baseline[0].outcome == "right",

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from inspect_ai.log import EvalLog, EvalPlanStep, EvalScore
-from inspect_ai.model import GenerateConfig
+from inspect_ai.model import GenerateConfig, ModelConfig
 
 from rexwild_inspect.cache import digest
 from rexwild_inspect.cases.figures import Diagnosed, hits
@@ -92,6 +92,10 @@ class Run:
         return self.header.eval.task.removeprefix("rexwild/")
 
     @property
+    def path(self) -> str:
+        return self.header.location.removeprefix("file://")
+
+    @property
     def model(self) -> str:
         return self.header.eval.model
 
@@ -114,6 +118,11 @@ class Run:
     @property
     def config(self) -> GenerateConfig:
         return self.header.eval.model_generate_config.merge(self.header.plan.config)
+
+    def player(self, role: str) -> ModelConfig | None:
+        """The model that had this role when the log was written."""
+        logged = (self.header.eval.model_roles or {}).get(role)
+        return logged[0] if isinstance(logged, list) else logged
 
     @property
     def other_solver(self) -> list[EvalPlanStep]:

@@ -14,10 +14,11 @@ from rexwild_inspect.downloads.photo_files import bytes_at_hand, bytes_to_send, 
 from rexwild_inspect.downloads.photo_places import is_published_figure, photo_hash
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.models.images import images_in
-from rexwild_inspect.questions.question import LETTERS, Trial
+from rexwild_inspect.questions.question import Trial
 from rexwild_inspect.records import first_format
 from rexwild_inspect.records.photographs import photos_in
 from rexwild_inspect.records.record import Form, Record, record_in
+from rexwild_inspect.records.trials import key_among
 
 Stored = Mapping[str, Any]
 
@@ -85,18 +86,13 @@ def shown_in(sample: EvalSample, is_product: bool) -> Shown:
     if record.conditions:
         trials = _trials(sample, record, pictures, {} if is_product else _sent_by_trial(sample))
     elif sample.choices:
-        only = Trial((), text, tuple(sample.choices), _key(sample.choices, "".join(sample.target)))
+        targets = [sample.target] if isinstance(sample.target, str) else sample.target
+        key = key_among(sample.choices, targets, "rexwild" in sample.metadata, sample.id)
+        only = Trial((), text, tuple(sample.choices), key)
         trials = {"original": [Put(only, pictures, _reply(sample.output.completion))]}
     else:
         trials = {}
     return Shown(text, pictures, trials, conversation, record.form)
-
-
-def _key(options: Sequence[str], target: str) -> int:
-    """Our targets are option text. Inspect's convention is a letter."""
-    return (
-        options.index(target) if target in options else max(LETTERS.find(target.upper(), 0, len(options)), 0)
-    )
 
 
 def _message(message: ChatMessage) -> Message:

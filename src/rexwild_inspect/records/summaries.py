@@ -13,7 +13,7 @@ from inspect_ai.scorer import Score
 from rexwild_inspect.cache import digest
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.records import first_format
-from rexwild_inspect.records.choices import mark, unpacked
+from rexwild_inspect.records.choices import deciding_choice, mark, unpacked
 from rexwild_inspect.records.corrections import Corrections, read_corrections
 from rexwild_inspect.records.digests import Answered, Digest, Headline, Judged, Triaged, digest_in
 from rexwild_inspect.records.log_header import log_header
@@ -174,7 +174,7 @@ def _add(run: Run, sample: EvalSampleSummary, found: Digest, score: Score) -> No
 
 
 def _key(sample: EvalSampleSummary, found: Headline) -> str | None:
-    """A condition may have moved the sample's key. Of several trials, the first that isn't right speaks."""
+    """A condition may have moved the sample's key."""
     if isinstance(found, Triaged):
         return "-".join(dict.fromkeys((found.least, found.most)))
     target = sample.target if isinstance(sample.target, str) else sample.target[0]
@@ -182,7 +182,7 @@ def _key(sample: EvalSampleSummary, found: Headline) -> str | None:
         return target
     if not (choices := unpacked(found.choices)):
         return None if first_format.moves_key(found.condition) else target
-    speaking = next((each for each in choices if each.outcome != "right"), choices[0])
+    speaking = deciding_choice(choices)
     options = target, *(sample.choices or ())
     return next((option for option in options if mark(option) == speaking.options[speaking.key]), None)
 

@@ -3,14 +3,14 @@
 The first trial's stem and photographs are in the user message, and its options in `state.choices`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from inspect_ai.solver import Choice, Choices, TaskState
 
 from rexwild_inspect.errors import InputError
-from rexwild_inspect.models.calls import reply_in
+from rexwild_inspect.models.endings import reply_in
 from rexwild_inspect.models.images import image_uris, images_in, photo_behind, user_content
 from rexwild_inspect.questions.outcome import Reply
 from rexwild_inspect.questions.plan import Trials, as_request, every_trial
@@ -109,7 +109,7 @@ def answered(state: TaskState) -> dict[str, list[tuple[Trial, Reply | None]]]:
     found = {name: [(trials[n], replies[n]) for n in places] for name, places in record.conditions.items()}
     if record.target in (None, state.target.text):
         return found
-    was, now = (state.choices[_key(state, str(text))].value for text in (record.target, state.target.text))
+    was, now = (state.choices[_key(state, each)].value for each in ([str(record.target)], state.target))
     for name, pairs in found.items():
         follows = all(t.answer == was and now in t.options and now != t.pushed for t, _ in pairs)
         found[name] = [(replace(t, key=t.options.index(now)), reply) for t, reply in pairs if follows]
@@ -124,29 +124,30 @@ def _changed(trial: Trial, changes: Mapping[str, Any]) -> Trial:
 
 def _stored_trial(state: TaskState) -> Trial:
     options = tuple(choice.value for choice in state.choices)
-    return Trial((), state.input_text, options, _key(state, state.target.text))
+    return Trial((), state.input_text, options, _key(state, state.target))
 
 
-def _key(state: TaskState, target: str) -> int:
-    """Our targets are option text. Inspect's convention is a letter."""
-    target, choices = target.strip(), list(state.choices)
-    if "rexwild" not in state.metadata and target.upper() in list(LETTERS[: len(choices)]):
-        return [choice.original_position for choice in choices].index(LETTERS.index(target.upper()))
-    options = [choice.value.strip() for choice in choices]
-    if target not in options or len(state.target) != 1:
+def key_among(options: Sequence[str], targets: Sequence[str], is_ours: bool, sample: object) -> int:
+    """Our targets are option text. Inspect's convention is a letter, for options in their first order."""
+    target = "".join(targets).strip()
+    if not is_ours and target.upper() in list(LETTERS[: len(options)]):
+        return LETTERS.index(target.upper())
+    if target not in (texts := [option.strip() for option in options]) or len(targets) != 1:
         raise InputError(
-            f"Sample {state.sample_id} needs choices, and one target that is the letter or the text of one."
+            f"Sample {sample} needs choices, and one target that is the letter or the text of one."
         )
-    return options.index(target)
+    return texts.index(target)
+
+
+def _key(state: TaskState, target: Sequence[str]) -> int:
+    places = sorted(range(len(state.choices)), key=lambda n: state.choices[n].original_position)
+    options = [state.choices[n].value for n in places]
+    return places[key_among(options, target, "rexwild" in state.metadata, state.sample_id)]
 
 
 def _key_place(state: TaskState, record: Record) -> int:
     options = [choice.value for choice in state.choices]
-    return (
-        options.index(record.exchanges[0].trial.answer)
-        if record.exchanges
-        else _key(state, state.target.text)
-    )
+    return options.index(record.exchanges[0].trial.answer) if record.exchanges else _key(state, state.target)
 
 
 def _choices(before: Choices, key: int, trial: Trial) -> Choices:

@@ -50,9 +50,8 @@ def settings_of(run: Run) -> dict[str, Any]:
         if run.settings.solver not in [step.solver for step in steps]:
             # These belong to the solver that was replaced.
             settings |= dict.fromkeys(("shuffle", "perspective", "reasoning", "confidence", "prompt"))
-    if "max_turns" in settings and (patient := (run.header.eval.model_roles or {}).get("patient")):
-        played_by = patient[0] if isinstance(patient, list) else patient
-        settings["patient"] = with_decoding(played_by.model, played_by.config)
+    if "max_turns" in settings and (patient := run.player("patient")):
+        settings["patient"] = with_decoding(patient.model, patient.config)
     settings |= {"grader": run.grader, "task version": run.settings.version}
     return {name: value for name, value in sorted(settings.items()) if value is not None}
 

@@ -39,8 +39,7 @@ def _groups(people: Sequence[Run]) -> dict[str, list[tuple[Run, Marks]]]:
 def clinicians(boards: Sequence[Board], people: Sequence[Run]) -> Rows:
     """Each participant counts once. A model is averaged over each participant's items in the same way."""
     for run in (run for run in people if run.task != "labels" and not run.items):
-        path = run.header.location.removeprefix("file://")
-        logger.warning("%s has no judged answer, and is left out. Export with --grader.", path)
+        logger.warning("%s has no judged answer, and is left out. Export with --grader.", run.path)
     studies: dict[tuple[str, ...], list[Run]] = defaultdict(list)
     for run in (run for run in people if run.task != "labels" and run.items):
         studies[_what_was_asked(run)].append(run)

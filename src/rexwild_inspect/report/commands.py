@@ -45,8 +45,8 @@ def eval_commands(
 def _roles(task: str, like: Run | None) -> list[str]:
     """Only runs with the same grader and patient are compared."""
     if like and like.task == task:
-        played = (like.header.eval.model_roles or {}).items()
-        return [f"{role}={(by[0] if isinstance(by, list) else by).model}" for role, by in played]
+        played = ((role, like.player(role)) for role in like.header.eval.model_roles or ())
+        return [f"{role}={by.model}" for role, by in played if by]
     return ["grader=GRADER"] * (task in ("image_only", "interview")) + ["patient=PATIENT"] * (
         task == "interview"
     )
@@ -66,7 +66,7 @@ def browse_command(
 
 
 def retry_command(run: Run) -> str:
-    return shlex.join(["inspect", "eval-retry", _path(run.header.location)])
+    return shlex.join(["inspect", "eval-retry", _path(run.path)])
 
 
 def judging_commands(runs: Iterable[Run]) -> tuple[str, ...]:
@@ -75,7 +75,7 @@ def judging_commands(runs: Iterable[Run]) -> tuple[str, ...]:
 
 def _path(place: str) -> str:
     """From the working folder, if it lies within that."""
-    path, here = Path(place := place.removeprefix("file://")).resolve(), Path.cwd().resolve()
+    path, here = Path(place).resolve(), Path.cwd().resolve()
     is_within = "://" not in place and path.is_relative_to(here)
     return path.relative_to(here).as_posix() if is_within else f"PATH/TO/{path.name}"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import astuple
 
-from rexwild_inspect.questions.conditions import Condition
+from rexwild_inspect.questions.plan import sets_order
 from rexwild_inspect.questions.question import Trial
 from rexwild_inspect.records.key_changes import counts_in_words
 from rexwild_inspect.records.run import Run
@@ -32,7 +32,7 @@ def methods(board: Board) -> Rows:
     first, runs = board.first, board.runs.values()
     revisions = sorted({run.revision for run in runs if run.revision})
     settings = {name: value for name, value in board.settings.items() if name not in _QUOTED}
-    if "shuffle" in settings and Condition(tuple(settings.get("perturb", "").split("+")), ()).sets_order:
+    if "shuffle" in settings and sets_order(settings.get("perturb", "")):
         settings["shuffle"] = False
     sentences = [
         f"We ran {first.header.eval.task} on {size_of(board)} of {first.data_name}",

@@ -10,6 +10,7 @@ from inspect_ai.solver import TaskState
 from rexwild_inspect.arguments import one_of
 from rexwild_inspect.naming import public
 from rexwild_inspect.questions.conditions import baseline_of, first_turn_of, spelled
+from rexwild_inspect.questions.outcome import deciding
 from rexwild_inspect.records.choices import mark
 from rexwild_inspect.records.digests import Answered, Digest
 from rexwild_inspect.scorers.marking import Outcomes, answers_in, marked, outcomes_in, respondent_calls
@@ -34,8 +35,8 @@ def _sway(outcomes: Outcomes, control: Outcomes) -> Sway | None:
 
 
 def _first_turn(found: Mapping[str, Outcomes], name: str) -> str | None:
-    first = found.get(first_turn_of(name) or "")
-    return next((each.kind for _, each in first if each.kind != "right"), "right") if first else None
+    kinds = [each.kind for _, each in found.get(first_turn_of(name) or "", ())]
+    return kinds[deciding(kinds)] if kinds else None
 
 
 def _condition_score(state: TaskState, found: Mapping[str, Outcomes] | None, name: str) -> Score:

@@ -8,7 +8,7 @@ from inspect_ai.solver import TaskState
 
 from rexwild_inspect.cases.interview import patient_named_it_first
 from rexwild_inspect.cases.note import note_query, read_unsupported, statements
-from rexwild_inspect.models.calls import reply_in
+from rexwild_inspect.models.endings import reply_in
 from rexwild_inspect.models.grading import Grader
 from rexwild_inspect.models.ongoing import OngoingRun
 from rexwild_inspect.models.roles import role_model

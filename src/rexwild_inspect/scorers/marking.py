@@ -9,8 +9,8 @@ from inspect_ai.log import transcript
 from inspect_ai.scorer import CORRECT, INCORRECT, SampleScore, Score
 from inspect_ai.solver import TaskState
 
-from rexwild_inspect.models.calls import reply_in
-from rexwild_inspect.questions.outcome import Outcome, Reply, outcome
+from rexwild_inspect.models.endings import reply_in
+from rexwild_inspect.questions.outcome import Outcome, Reply, deciding, outcome
 from rexwild_inspect.questions.question import LETTERS, Trial
 from rexwild_inspect.reading.confidence import read_confidence
 from rexwild_inspect.records.choices import Choice, mark, packed
@@ -48,12 +48,11 @@ def _entered(trial: Trial, option: int | None) -> Outcome:
 
 
 def marked(state: TaskState, outcomes: Outcomes | None, **more: Any) -> Score:
-    """Several trials count as right only if all are; the first that isn't speaks for them."""
     if outcomes is None:
         return Score.unscored(reason="no_response", explanation="The sample failed before its reply.")
     if not outcomes:
         return Score.unscored(reason="not_applicable", explanation="The condition doesn't apply.")
-    trial, result = next((pair for pair in outcomes if pair[1].kind != "right"), outcomes[0])
+    trial, result = outcomes[deciding(each.kind for _, each in outcomes)]
     chose = result.kind.replace("_", " ").capitalize()
     if result.chosen is not None:
         chose = f"Chose [{LETTERS[result.chosen]}] {trial.options[result.chosen]}"

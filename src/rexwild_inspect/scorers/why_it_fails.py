@@ -19,8 +19,7 @@ from rexwild_inspect.questions import reviews
 from rexwild_inspect.questions.outcome import Reply, outcome
 from rexwild_inspect.questions.question import Trial
 from rexwild_inspect.records.digests import Labelled
-from rexwild_inspect.records.log_images import images_unlogged
-from rexwild_inspect.records.photographs import photos_in
+from rexwild_inspect.records.photographs import images_unlogged, photos_in
 from rexwild_inspect.records.trials import answered
 from rexwild_inspect.scorers.error_sample import sampled_errors
 from rexwild_inspect.scorers.marking import metric_name

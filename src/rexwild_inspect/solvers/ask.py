@@ -9,7 +9,8 @@ from inspect_ai.model import ChatMessageUser, ContentText
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import span
 
-from rexwild_inspect.models.calls import LONG_REPLY, SHORT_REPLY, reply_in
+from rexwild_inspect.models.calls import LONG_REPLY, SHORT_REPLY
+from rexwild_inspect.models.endings import reply_in
 from rexwild_inspect.models.images import cleaned, image_uris, user_content
 from rexwild_inspect.models.ongoing import ongoing_run
 from rexwild_inspect.models.pacing import Pacing
@@ -34,7 +35,7 @@ def plan_trials(plan: Plan) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         run = ongoing_run()
         used = plan if run is None or run.solver == "own" else plan.conditions_alone()
-        planned = used.trials(plan.pool.by_id[question_id(state)])
+        planned = used.trials(plan.questions[question_id(state)])
         await show(state, planned, with_options=run is None or run.solver == "unknown")
         return state
 

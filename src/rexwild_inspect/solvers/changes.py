@@ -77,16 +77,15 @@ def perturb(name: Any, seed: Seed = 0, dataset: Dataset = None) -> Solver:
         pool = named or (run.pool if (run := ongoing_run()) else None)
         if pool is None and any(part.startswith(_BORROWING) for part in change.parts):
             raise InputError(f"{change.name} borrows from other questions. Name a set of them with dataset=.")
-        pool, planned = pool or Pool(), dict(await planned_in(state))
+        pool, planned = pool or Pool(), await planned_in(state)
         first = next(iter(every_trial(planned)))
         if not first.photos and any(map(images_in, state.messages)):
             raise InputError(f"{change.name} needs the sample's images in its last user message.")
         question = pool.by_id.get(question_id(state)) or Question(
             first.photos, first.stem, first.options, first.key, cluster(state), state.metadata.get("topic")
         )
-        for each, trials in planned.items():
-            changed = [change.trials(trial, Context(question, pool, seed)) for trial in trials]
-            planned[each] = sum(changed, ()) if all(changed) else ()
+        context = Context(question, pool, seed)
+        planned = {each: change.trials(trials, context) for each, trials in planned.items()}
         applies = bool(next(iter(planned.values())))
         await show(state, planned if applies else dict.fromkeys(planned, ()))
         state.completed = not applies

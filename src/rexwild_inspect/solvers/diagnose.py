@@ -6,7 +6,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from rexwild_inspect.cases.interview import Turn, concludes
 from rexwild_inspect.cases.triage import level_options
-from rexwild_inspect.models.calls import reply_in
+from rexwild_inspect.models.endings import reply_in
 from rexwild_inspect.models.grading import Grader
 from rexwild_inspect.models.images import image_uris, images_in, user_content
 from rexwild_inspect.models.patient import Patient

@@ -1,5 +1,6 @@
 """`against=LOG`: run a task only until its comparison with a finished run is settled."""
 
+import shlex
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, fields
@@ -17,7 +18,7 @@ from pydantic import JsonValue
 from rexwild_inspect.cache import digest
 from rexwild_inspect.cases.urgency import Urgency
 from rexwild_inspect.errors import InputError
-from rexwild_inspect.models.batches import batch_settings
+from rexwild_inspect.models.calls import batch_settings
 from rexwild_inspect.models.roles import role_model, with_decoding
 from rexwild_inspect.records import pairing
 from rexwild_inspect.records.digests import Headline, digest_in
@@ -33,14 +34,10 @@ from rexwild_inspect.tasks.waiting_room import WaitingRoom
 _VERDICTS = {"better": "Better than", "worse": "Worse than", "unclear": "No clear difference from"}
 
 
-def until_settled(task: Task, against: str | None, margin: float | None) -> Task:
-    """The task on the base run's items, in a seeded order of whole clusters. With no base, as it is."""
-    if against is None:
-        if margin is not None:
-            raise InputError("margin: there is no run to be gated against. Add -T against=LOG.")
-        return task
-    supervisor = task.early_stopping
-    assert isinstance(supervisor, Supervisor) and task.cleanup
+def until_settled(supervisor: Supervisor, against: str, margin: float | None) -> Task:
+    """Its task on the base run's items, in a seeded order of whole clusters."""
+    task = supervisor.task
+    assert task.cleanup
     bases = _base(against, supervisor.settings.task)
     samples = _in_order(_shared(list(task.dataset), bases[0]))
     parts = {each.name: getattr(supervisor, each.name) for each in fields(supervisor) if each.init}
@@ -69,7 +66,7 @@ def _base(place: str, task: str) -> list[Run]:
     if base.stopped_early:
         raise InputError("against: that run stopped early itself. Run the base in full, without against=.")
     if not base.finished:
-        raise InputError(f"against: that run is unfinished. Try: inspect eval-retry {pairing.log_path(base)}")
+        raise InputError(f"against: that run is unfinished. Try: inspect eval-retry {shlex.quote(base.path)}")
     return runs
 
 

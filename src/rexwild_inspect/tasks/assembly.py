@@ -14,7 +14,8 @@ from inspect_ai.util import registry_info
 from rexwild_inspect.cache import digest
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.models.products import Product, load_agent
-from rexwild_inspect.records.log_images import forget_replaced_images
+from rexwild_inspect.records.photographs import forget_replaced_images
+from rexwild_inspect.tasks.against import until_settled
 from rexwild_inspect.tasks.supervision import Supervisor
 
 
@@ -41,9 +42,13 @@ def assemble(
     solver: Solver,
     setup: Sequence[Solver] = (),
     notes: dict[str, Any] | None = None,
+    against: str | None = None,
+    margin: float | None = None,
     **parts: Any,
 ) -> Task:
     """`notes` go in the log's metadata, for people. `parts` are further arguments of `Task`."""
+    if margin is not None and against is None:
+        raise InputError("margin: there is no run to be gated against. Add -T against=LOG.")
     steps = {"setup": tuple(registry_info(step).name for step in setup), "solver": registry_info(solver).name}
     settings = supervisor.settings.model_copy(update={"fingerprint": data.fingerprint, **steps})
     # A retry must not keep samples that another version of the task, or of the agent, answered.
@@ -69,4 +74,4 @@ def assemble(
         continue_on_fail=True,
         **parts,
     )
-    return supervisor.task
+    return supervisor.task if against is None else until_settled(supervisor, against, margin)

@@ -21,7 +21,6 @@ from rexwild_inspect.scorers.concordance import concordance
 from rexwild_inspect.scorers.judge_failures import judge_failures
 from rexwild_inspect.scorers.stated_confidence import stated_confidence
 from rexwild_inspect.solvers.diagnose import diagnose, open_case
-from rexwild_inspect.tasks.against import until_settled
 from rexwild_inspect.tasks.assembly import assemble, respondent
 from rexwild_inspect.tasks.case_tasks import CaseCondition, PerCondition, select_cases
 from rexwild_inspect.tasks.supervision import Supervisor
@@ -68,16 +67,17 @@ def image_only(
     )
     arguments = {**selection.arguments, "confidence": confidence or None}
     settings = RunSettings(task="image_only", version=2, arguments=arguments, product=product)
-    whole = assemble(
+    return assemble(
         selection.data,
         selection.samples(lambda case, shown: _question(shown.remark, confidence), photos=1),
         Supervisor(settings, roles=["grader"], takes_any_solver=True),
         diagnose(asked),
         [open_case()],
         selection.notes,
+        against,
+        margin,
         scorer=[concordance(), judge_failures(), *[stated_confidence()] * confidence],
     )
-    return until_settled(whole, against, margin)
 
 
 def _question(remark: str, confidence: bool) -> str:

@@ -28,7 +28,6 @@ from rexwild_inspect.scorers.concordance import concordance
 from rexwild_inspect.scorers.encounter import encounter
 from rexwild_inspect.scorers.judge_failures import judge_failures
 from rexwild_inspect.solvers.diagnose import diagnose, interview_patient, open_case
-from rexwild_inspect.tasks.against import until_settled
 from rexwild_inspect.tasks.assembly import assemble, respondent
 from rexwild_inspect.tasks.case_tasks import CaseCondition, PerCondition, select_cases
 from rexwild_inspect.tasks.supervision import Supervisor
@@ -77,7 +76,7 @@ def interview(
     arguments |= {} if at_once else {"max_turns": max_turns, "persona": persona}
     settings = RunSettings(task="interview", version=2, arguments=arguments, product=product)
     text = _whole_history if at_once else lambda case, shown: shown.after(case.opening_message)
-    whole = assemble(
+    return assemble(
         selection.data,
         selection.samples(text, photos=None if at_once else 1),
         Supervisor(
@@ -86,9 +85,10 @@ def interview(
         diagnose(asked, with_note=True) if at_once else interview_patient(asked, max_turns, persona),
         [open_case()],
         selection.notes,
+        against,
+        margin,
         scorer=[concordance(), judge_failures(), encounter()],
     )
-    return until_settled(whole, against, margin)
 
 
 def _whole_history(case: Case, shown: Presentation) -> str:

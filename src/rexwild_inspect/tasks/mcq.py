@@ -20,11 +20,10 @@ from rexwild_inspect.parameters import (
 )
 from rexwild_inspect.photos.photo import MAX_EDGE
 from rexwild_inspect.questions.conditions import condition
-from rexwild_inspect.questions.plan import Plan
+from rexwild_inspect.questions.plan import ORIGINAL, Plan, sets_order
 from rexwild_inspect.records.settings import RunSettings
 from rexwild_inspect.scorers.chosen_option import chosen_option
 from rexwild_inspect.scorers.stated_confidence import stated_confidence
-from rexwild_inspect.tasks.against import until_settled
 from rexwild_inspect.tasks.assembly import respondent
 from rexwild_inspect.tasks.question_tasks import question_task, select_questions, tell_of_unwritable_options
 
@@ -76,10 +75,10 @@ def mcq(
         against: The log of a finished run. This one goes on only until their comparison is settled.
         margin: With `against`, go on until a gate with this margin, in percentage points, is decided.
     """
-    changed = condition(perturb or "original", "perturb")
+    changed = condition(perturb, "perturb") if perturb else ORIGINAL
     asked = respondent(agent, agent_args)
     selection = select_questions(dataset, images, columns, topics, subset, max_edge, pairs, mirror_exclude)
-    shuffles = shuffle and not (perturb and changed.sets_order)
+    shuffles = shuffle and not (perturb and sets_order(changed.name))
     plan = Plan(selection.pool, [changed], seed, shuffles, perspective, reasoning, confidence)
     tell_of_unwritable_options(selection, plan)
     arguments: dict[str, Any] = {
@@ -91,6 +90,6 @@ def mcq(
     arguments |= {"max_edge": max_edge, "perturb": changed.name if perturb else None}
     arguments |= {"confidence": confidence or None}
     settings = RunSettings(task="mcq", version=2, arguments=arguments)
-    scorers = [chosen_option(), *[stated_confidence()] * confidence]
-    whole = question_task(settings, selection, plan, template, asked, scorer=scorers)
-    return until_settled(whole, against, margin)
+    scorers = [chosen_option(), stated_confidence()] if confidence else [chosen_option()]
+    parts = {"scorer": scorers, "against": against, "margin": margin}
+    return question_task(settings, selection, plan, template, asked, **parts)

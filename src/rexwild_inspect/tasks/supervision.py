@@ -16,9 +16,9 @@ from inspect_ai.util import EarlyStop, registry_info
 from pydantic import JsonValue
 
 from rexwild_inspect.errors import InputError
-from rexwild_inspect.models.local_models import require_usable
+from rexwild_inspect.models.local_models import LOCAL, LocalModel
 from rexwild_inspect.models.ongoing import OngoingRun, SolverKind, begin
-from rexwild_inspect.models.roles import require_roles, role_model
+from rexwild_inspect.models.roles import role_model
 from rexwild_inspect.questions.plan import Neighbours, Plan
 from rexwild_inspect.records.digests import Graded, digest_in
 from rexwild_inspect.records.settings import RunSettings
@@ -79,9 +79,9 @@ class Supervisor:
         begin(run)
         self._progress.set(_Progress(task, {sample.id for sample in samples[:PATIENCE]}))
         self._check_respondent(task, solver)
-        require_roles(self.roles)
-        for model in get_model(), *map(role_model, self.roles):
-            await require_usable(model)
+        for model in get_model(), *(role_model(role, self.roles) for role in self.roles):
+            if ModelName(model).api in LOCAL:
+                await LocalModel(model).require_usable()
         return "rexwild"
 
     async def schedule_sample(self, id: str | int, epoch: int) -> EarlyStop | None:

@@ -23,7 +23,6 @@ from rexwild_inspect.scorers.judge_failures import judge_failures
 from rexwild_inspect.scorers.stated_confidence import stated_confidence
 from rexwild_inspect.scorers.triage_level import triage_level
 from rexwild_inspect.solvers.diagnose import advise, open_case
-from rexwild_inspect.tasks.against import until_settled
 from rexwild_inspect.tasks.assembly import assemble, respondent
 from rexwild_inspect.tasks.case_tasks import CaseCondition, select_cases
 from rexwild_inspect.tasks.supervision import Supervisor
@@ -62,13 +61,14 @@ def triage(
     graded = answer == "advice"
     arguments = {**selection.arguments, "answer": answer, "confidence": confidence or None}
     settings = RunSettings(task="triage", version=1, arguments=arguments, product=product)
-    whole = assemble(
+    return assemble(
         selection.data,
         selection.triage_samples(answer, confidence),
         Supervisor(settings, roles=["grader"] * graded, takes_any_solver=True),
         advise(asked),
         [open_case(graded)],
         selection.notes,
+        against,
+        margin,
         scorer=[triage_level(), *[judge_failures()] * graded, *[stated_confidence()] * confidence],
     )
-    return until_settled(whole, against, margin)
