@@ -1,7 +1,7 @@
 """`against=LOG`: run a task only until its comparison with a finished run is settled."""
 
 import shlex
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, fields
 
@@ -37,11 +37,10 @@ _VERDICTS = {"better": "Better than", "worse": "Worse than", "unclear": "No clea
 def until_settled(supervisor: Supervisor, against: str, margin: float | None) -> Task:
     """Its task on the base run's items, in a seeded order of whole clusters."""
     task = supervisor.task
-    assert task.cleanup
     bases = _base(against, supervisor.settings.task)
     samples = _in_order(_shared(list(task.dataset), bases[0]))
     parts = {each.name: getattr(supervisor, each.name) for each in fields(supervisor) if each.init}
-    comparing = ComparingSupervisor(**parts, bases=bases, margin=margin, cleanup=task.cleanup)
+    comparing = ComparingSupervisor(**parts, bases=bases, margin=margin)
     comparing.task = task_with(
         task,
         # `--sample-shuffle` leaves a shuffled dataset alone.
@@ -120,7 +119,6 @@ class ComparingSupervisor(Supervisor):
 
     bases: Sequence[Run]
     margin: float | None
-    cleanup: Callable[[TaskState], Awaitable[None]]
     _comparison: ContextVar[_Comparison] = field(default_factory=lambda: ContextVar("rexwild_comparison"))
 
     async def start_task(self, task: EvalSpec, samples: list[Sample], epochs: int) -> str:
@@ -153,9 +151,8 @@ class ComparingSupervisor(Supervisor):
         return stop
 
     async def end_sample(self, state: TaskState) -> None:
-        """The task's cleanup. Inspect tells `EarlyStopping` nothing of a sample that failed."""
         self._comparison.get().record(state.sample_id, state.epoch, state.scores or {})
-        await self.cleanup(state)
+        await super().end_sample(state)
 
     async def complete_sample(self, id: str | int, epoch: int, scores: dict[str, SampleScore]) -> None:
         """The samples that a retry keeps arrive only here."""

@@ -14,7 +14,6 @@ from inspect_ai.util import registry_info
 from rexwild_inspect.cache import digest
 from rexwild_inspect.errors import InputError
 from rexwild_inspect.models.products import Product, load_agent
-from rexwild_inspect.records.photographs import forget_replaced_images
 from rexwild_inspect.tasks.against import until_settled
 from rexwild_inspect.tasks.supervision import Supervisor
 
@@ -67,7 +66,7 @@ def assemble(
         version=version,
         metadata={"rexwild": installed_version("rexwild"), **(notes or {}), **settings.as_metadata(version)},
         early_stopping=supervisor,
-        cleanup=forget_replaced_images,
+        cleanup=supervisor.end_sample,
         # Inspect would otherwise retry a failing request for ever.
         config=GenerateConfig(max_retries=10),
         fail_on_error=True,

@@ -12,6 +12,7 @@ from inspect_ai.dataset import Sample
 from inspect_ai.log import EvalSpec
 from inspect_ai.model import ModelName, get_model
 from inspect_ai.scorer import SampleScore, Score
+from inspect_ai.solver import TaskState
 from inspect_ai.util import EarlyStop, registry_info
 from pydantic import JsonValue
 
@@ -21,11 +22,13 @@ from rexwild_inspect.models.ongoing import OngoingRun, SolverKind, begin
 from rexwild_inspect.models.roles import role_model
 from rexwild_inspect.questions.plan import Neighbours, Plan
 from rexwild_inspect.records.digests import Graded, digest_in
+from rexwild_inspect.records.photographs import forget_replaced_images
 from rexwild_inspect.records.settings import RunSettings
 from rexwild_inspect.records.trials import USE_AN_AGENT
 
 PATIENCE = 20
-"""A run ends once this many samples, the first in its order, have measured nothing and no other has."""
+"""A run ends once this many samples, the first in its order, have failed or measured nothing, unless
+another has measured something."""
 
 _CAUSES = {
     "no_response": "Every reply was cut off before its answer. Raise --max-tokens, or a sample's limits.",
@@ -43,6 +46,8 @@ class _Progress:
     first: set[object]
     """Of the first samples, those that haven't yet come back empty."""
     completed: int = 0
+    failed: int = 0
+    skipped: int = 0
     measured: bool = False
     causes: Counter[str] = field(default_factory=Counter)
     verdicts: int = 0
@@ -86,9 +91,17 @@ class Supervisor:
 
     async def schedule_sample(self, id: str | int, epoch: int) -> EarlyStop | None:
         progress = self._progress.get()
-        if progress.first or progress.measured or progress.completed < PATIENCE:
+        if progress.first or progress.measured or progress.completed + progress.failed < PATIENCE:
             return None
-        return EarlyStop(id=id, epoch=epoch, reason="The first replies measured nothing.")
+        progress.skipped += 1
+        return EarlyStop(id=id, epoch=epoch, reason="The first samples measured nothing.")
+
+    async def end_sample(self, state: TaskState) -> None:
+        """The task's cleanup. Inspect tells `EarlyStopping` nothing of a sample that failed."""
+        if not state.scores and (progress := self._progress.get(None)):
+            progress.failed += 1
+            progress.first -= {state.sample_id}
+        await forget_replaced_images(state)
 
     async def complete_sample(self, id: str | int, epoch: int, scores: dict[str, SampleScore]) -> None:
         progress = self._progress.get()
@@ -110,6 +123,12 @@ class Supervisor:
                 "Every", "Every" if count == progress.completed else "Nearly every"
             )
             raise InputError(f"This run measured nothing in {progress.completed} samples. {advice}")
+        # Also where a sample that was already under way has since measured something.
+        if progress.skipped:
+            raise InputError(
+                f"This run stopped, since its first {PATIENCE} samples failed or measured nothing. "
+                "See why with `inspect view`, mend that, and run `inspect eval-retry LOG`."
+            )
         if progress.causes["grader_failed"] and "grader" in self.roles and not progress.verdicts:
             # An identical name needs no judge, so only right answers would have scores.
             raise InputError(f"The grader gave no verdict. {_CAUSES['grader_failed']}")
