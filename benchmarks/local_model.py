@@ -8,6 +8,7 @@ loaded once beforehand, so that neither side pays for their download or for impo
 """
 
 import argparse
+import json
 import os
 import re
 import sys
@@ -28,15 +29,18 @@ from plain_generate import Plain
 from rexwild import read_answer
 
 
+def patient_or_grader(request: Any) -> str:
+    if request.body["model"] == "patient":
+        return "It itches, and it has grown since last summer."
+    # A run without diagnoses is an error, so any word of the conclusion is taken for one.
+    if conclusion := re.search(r"(?m)^Reply: (.*)", request.text):
+        return json.dumps(re.findall(r"(?<= )\w{3,}(?= )", conclusion[1])[:1])
+    return "different"
+
+
 def interviews(data: Path, scratch: Path, photographs: int) -> dict[str, Any]:
     """Ten questions and a conclusion, of up to 32 tokens each, with a scripted patient and grader."""
-    instant_model(
-        lambda request: (
-            "It itches, and it has grown since last summer."
-            if request.body["model"] == "patient"
-            else "different"
-        )
-    )
+    instant_model(patient_or_grader)
     os.environ["INSPECT_CACHE_DIR"] = str(scratch / "cache")
     return {
         "tasks": "rexwild/interview",
@@ -72,7 +76,8 @@ def timed(label: str, seconds: dict[str, tuple[float, float]]) -> Iterator[None]
 def calls_in(location: str, model: str) -> list[ModelEvent]:
     log = read_eval_log(location, resolve_attachments=True)
     if log.status != "success":
-        sys.exit(f"The run failed: {log.error or [sample.error for sample in log.samples or []]}")
+        errors = filter(None, [log.error, *(sample.error for sample in log.samples or [])])
+        sys.exit(f"The run failed: {[error.message for error in errors]}")
     events = [event for sample in log.samples or [] for event in sample.events]
     # A reply from Inspect's cache cost hf-vision nothing, so plain generation isn't charged for it.
     return [e for e in events if isinstance(e, ModelEvent) and e.model == model and e.cache != "read"]

@@ -2,7 +2,8 @@
 
     python benchmarks/random_weights.py gemma-3-4b FOLDER
 
-Each reply chooses option A, since a run without answers is an error. It then goes on in noise until cut off.
+A run without answers is an error, so each reply chooses option A, goes on in noise, and ends its turn with
+the last token that it is allowed.
 """
 
 import argparse
@@ -85,6 +86,7 @@ def save(config, processor, generation, folder):
     prompt = processor.apply_chat_template(turn, add_generation_prompt=True, tokenize=True)[0]
     said = prompt[-2:] + processor.tokenizer.encode("{A}", add_special_tokens=False)
     generation.sequence_bias = [[said[:end], 100.0] for end in range(3, len(said) + 1)]
+    generation.forced_eos_token_id = generation.eos_token_id
     model.generation_config = generation
     model.save_pretrained(folder)
     processor.save_pretrained(folder)
