@@ -10,9 +10,9 @@ from rexwild_inspect.cases.urgency import URGENCIES
 from rexwild_inspect.questions.conditions import baseline_of
 from rexwild_inspect.records.run import Run
 from rexwild_inspect.report.boards import Board
-from rexwild_inspect.report.case_pairs import case_boards, partner
 from rexwild_inspect.report.comparisons import SIGNIFICANT
 from rexwild_inspect.report.question_tables import Rows
+from rexwild_inspect.report.run_pairs import pairable, partner
 from rexwild_inspect.report.usage import spent
 from rexwild_inspect.stats import calibration
 from rexwild_inspect.stats.comparison import holm, paired
@@ -69,7 +69,7 @@ def pressure(board: Board) -> Rows:
 
 def case_conditions(boards: Sequence[Board]) -> Rows:
     """Each run of a case task under a condition, against the same model's plain run on the cases in both."""
-    for board in (board for board in case_boards(boards) if "perturb" in board.settings):
+    for board in (b for b in pairable(boards) if "perturb" in b.settings and not b.first.answers):
         for label, run in board.finished.items():
             yield {
                 "board": board.name,

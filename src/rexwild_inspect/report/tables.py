@@ -5,7 +5,6 @@ from typing import Any
 
 from rexwild_inspect.records.run import Run
 from rexwild_inspect.report import (
-    case_pairs,
     case_tables,
     clinicians,
     comparisons,
@@ -13,6 +12,7 @@ from rexwild_inspect.report import (
     labels,
     methods,
     question_tables,
+    run_pairs,
     safety_tables,
     usage,
 )
@@ -63,7 +63,7 @@ def all_tables(boards: Sequence[Board], runs: Sequence[Run]) -> dict[str, Table]
         for rows in (
             comparisons.reasoning,
             comparisons.interview_gain,
-            case_pairs.case_image_use,
+            run_pairs.paired_image_use,
             safety_tables.case_conditions,
         )
     }

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from rexwild_inspect.report.boards import Board, without_repeats
-from rexwild_inspect.report.case_pairs import case_boards
 from rexwild_inspect.report.commands import eval_commands
 from rexwild_inspect.report.results import Results
+from rexwild_inspect.report.run_pairs import pairable
 from rexwild_inspect.report.scorecard.parts import (
     Cell,
     Column,
@@ -29,7 +29,7 @@ _TONES: dict[Use, Tone] = {"Uses it": "good", "Can't tell": "plain"}
 
 
 def _gains(board: Board, results: Results) -> dict[str, dict[str, Any]]:
-    return results.by_model("image_use", board) | results.by_model("case_image_use", board)
+    return results.by_model("image_use", board) | results.by_model("paired_image_use", board)
 
 
 def use_of(label: str, board: Board, results: Results) -> Use | None:
@@ -54,7 +54,8 @@ def _condition(name: str, label: str, board: Board, results: Results) -> Mapping
 
 
 def photograph(results: Results) -> Parts:
-    boards = without_repeats(board for board in results.boards if _gains(board, results))
+    boards = without_repeats(board for board in results.boards if results.by_model("image_use", board))
+    boards += (board for board in results.boards if results.by_model("paired_image_use", board))
     boards.sort(key=lambda board: -len(board.finished))
     for place, board in enumerate(boards):
         rows, unit = _gains(board, results), unit_of(board)
@@ -75,10 +76,13 @@ def photograph(results: Results) -> Parts:
 
 
 def _not_measured(measured: set[str], results: Results) -> Parts:
-    """A model that has met only cases is offered the missing half of its own run."""
+    """A run is offered its missing half, unless the model can join others that were asked both ways."""
     asked = {label for board in results.boards for label, run in board.finished.items() if run.answers}
-    offered = measured | asked
-    for board in sorted(case_boards(results.boards), key=lambda board: "perturb" in board.settings):
+    joining = asked if "image_use" in results.tables else set()
+    offered = measured | joining
+    # The arguments of a user's own task may not include ours.
+    ours = (board for board in pairable(results.boards) if board.first.task_name == board.first.task)
+    for board in sorted(ours, key=lambda board: "perturb" in board.settings):
         if missing := {label: run for label, run in board.finished.items() if label not in offered}:
             # A run that stops early is never paired.
             halves = [
@@ -95,7 +99,7 @@ def _not_measured(measured: set[str], results: Results) -> Parts:
             who = f" for {listed(list(missing))}" * (len(missing) < len(results.models))
             yield Finding(f"Not measured{who}. Run:", commands=tuple(commands))
             offered |= missing.keys()
-    others = measured | (offered - asked)
+    others = measured | (offered - joining)
     yield from not_measured("visual_required", results, others, first_questions(results))
 
 

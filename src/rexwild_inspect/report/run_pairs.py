@@ -1,4 +1,4 @@
-"""Pair a case task's run under a condition with the same model's plain run."""
+"""Pair a run under a condition with the same model's plain run."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,12 +12,14 @@ from rexwild_inspect.stats.intervals import mean
 from rexwild_inspect.stats.stress import with_interval
 
 
-def case_boards(boards: Sequence[Board]) -> Iterator[Board]:
-    return (board for board in boards if any(run.cases or run.dispositions for run in board.runs.values()))
+def pairable(boards: Sequence[Board]) -> Iterator[Board]:
+    """Those whose runs have one condition each."""
+    scored = (b for b in boards if any(run.items for run in b.runs.values()))
+    return (board for board in scored if not board.first.settings.conditions)
 
 
 def partner(label: str, board: Board, boards: Sequence[Board], perturb: str | None) -> Run | None:
-    """The model's run that differs only by having this condition, and shares the most cases."""
+    """The model's run that differs only by having this condition, and shares the most items."""
 
     def key(each: Board) -> object:
         settings = {name: value for name, value in each.settings.items() if name != "perturb"}
@@ -29,11 +31,19 @@ def partner(label: str, board: Board, boards: Sequence[Board], perturb: str | No
     return max((run for run in shared if shared[run]), key=shared.__getitem__, default=None)
 
 
-def case_image_use(boards: Sequence[Board]) -> Rows:
-    """Each plain run against its run under `no_image`, on the cases that both have a score for."""
-    for board in (board for board in case_boards(boards) if "perturb" not in board.settings):
+def paired_image_use(boards: Sequence[Board]) -> Rows:
+    """Each plain run against its run under `no_image`, on the items that both have a score for."""
+    # A run that asks both ways says more, since it may also have shown another photograph.
+    asked_both_ways = {
+        (label, run.fingerprint)
+        for board in boards
+        for label, run in board.finished.items()
+        if "no_image" in run.conditions
+    }
+    for board in (board for board in pairable(boards) if "perturb" not in board.settings):
         for label, run in board.finished.items():
-            if blind := partner(label, board, boards, "no_image"):
+            blind = partner(label, board, boards, "no_image")
+            if blind and (label, run.fingerprint) not in asked_both_ways:
                 gains = paired(run.items, blind.items)
                 shared = {gain.item for gain in gains}
                 seeing, unseeing = _answers(run), _answers(blind)
@@ -49,8 +59,10 @@ def case_image_use(boards: Sequence[Board]) -> Rows:
 
 
 def _answers(run: Run) -> dict[str, Counter[str | None]]:
-    """Each case's first diagnoses, or its levels, over the epochs."""
+    """Each item's options, first diagnoses or levels, over the epochs."""
     found = defaultdict[str, Counter[str | None]](Counter)
+    for asked in run.asked:
+        found[asked.item][asked.answer] += 1
     for case in run.cases:
         found[case.item][case.first and case.first.casefold()] += 1
     for sent in run.dispositions:
@@ -59,5 +71,5 @@ def _answers(run: Run) -> dict[str, Counter[str | None]]:
 
 
 def _changed(one: Counter[str | None], other: Counter[str | None]) -> float:
-    """The share of a case's answers that the other run doesn't match."""
+    """The share of an item's answers that the other run doesn't match."""
     return 1 - sum(min(count / one.total(), other[said] / other.total()) for said, count in one.items())

@@ -1,17 +1,17 @@
-"""Whether a model uses the photograph, from two runs of a case task."""
+"""Whether a model uses the photograph, from two runs of one task."""
 
 import shlex
 from pathlib import Path
 
 import pytest
 
-from making import as_csv, jpeg, write
-from rexwild import image_only, interview, report_tables, triage
+from making import as_csv, jpeg, numbered_rows, table, write
+from rexwild import image_only, interview, mcq, report_tables, triage, visual_required
 from rexwild_inspect.records.summaries import read_runs
 from rexwild_inspect.report.results import Results
 from rexwild_inspect.report.scorecard.parts import Finding
 from rexwild_inspect.report.scorecard.photograph import photograph
-from running import in_this_process, rexwild_command, run
+from running import in_this_process, knows_key, rexwild_command, run
 
 GRADER = {"grader": "openai-api/fake/grader"}
 COLUMNS = {"diagnosis": "Final Dx", "history": ["HPI / PMH"]}
@@ -51,20 +51,20 @@ def test_the_command_that_is_offered_gives_the_verdict(task, arguments, roles, c
 
     [finding] = findings()
     assert finding.text.startswith("model uses the photograph: it loses 75 points without it")
-    [row] = report_tables("logs")["case_image_use"].to_dict("records")
+    [row] = report_tables("logs")["paired_image_use"].to_dict("records")
     assert [row[name] for name in ("accuracy", "blind_accuracy", "flipped", "n")] == [0.75, 0, 0.75, 12]
 
 
 def test_a_model_that_ignores_it_after_a_false_start(chat):
     chat.script = lambda request: "Differential:\n1. Gout"
-    table = cases(40)
-    assert run(image_only(table, columns=COLUMNS)).status == "error"
-    run(image_only(table, columns=COLUMNS, perturb="no_image"), model_roles=GRADER)
+    forty = cases(40)
+    assert run(image_only(forty, columns=COLUMNS)).status == "error"
+    run(image_only(forty, columns=COLUMNS, perturb="no_image"), model_roles=GRADER)
     [[command]] = [finding.commands for finding in findings()]
     assert "rexwild/image_only" in command
     assert "perturb" not in command
 
-    run(image_only(table, columns=COLUMNS), model_roles=GRADER)
+    run(image_only(forty, columns=COLUMNS), model_roles=GRADER)
     text = " ".join(rexwild_command("report", "logs").split())
     assert "model ignores the photograph: it scores 100% with it and 100% without" in text
     assert "visual_required" not in text
@@ -76,7 +76,24 @@ def test_only_shared_cases_of_the_same_data_are_paired(chat):
     chat.script = looks
     run(triage(cases()))
     run(triage(cases(11), perturb="no_image"))
-    assert "case_image_use" not in report_tables("logs")
+    assert "paired_image_use" not in report_tables("logs")
     run(triage(cases(), perturb="no_image"), limit=5)
-    [row] = report_tables("logs")["case_image_use"].to_dict("records")
+    [row] = report_tables("logs")["paired_image_use"].to_dict("records")
     assert (row["n"], row["gain"]) == (5, row["accuracy"])
+
+
+def test_questions_that_were_asked_with_the_photograph_are_not_paid_for_again(chat, monkeypatch):
+    chat.script = lambda request: knows_key(request) if request.images else "I can't see a photograph."
+    questions = table(numbered_rows(12))
+    run(mcq(questions))
+    [[command]] = [finding.commands for finding in findings()]
+    assert not in_this_process(shlex.split(command), monkeypatch)
+    assert [bool(request.images) for request in chat.requests] == [True] * 12 + [False] * 12
+    [row] = report_tables("logs")["paired_image_use"].to_dict("records")
+    assert [row[name] for name in ("accuracy", "blind_accuracy", "flipped", "n")] == [1, 0, 1, 12]
+    [paired] = findings()
+    assert paired.text.startswith("model uses the photograph: it loses 100 points without it")
+
+    run(visual_required(questions))
+    assert findings() == [paired]
+    assert "paired_image_use" not in report_tables("logs")
