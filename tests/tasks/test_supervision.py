@@ -45,6 +45,11 @@ def test_one_sample_that_works_keeps_it_going(chat):
     assert (log.status, len(chat.requests)) == ("error", 8)
 
 
+def test_a_run_that_is_to_be_scored_later_goes_to_its_end(chat):
+    log = run(mcq(table(numbered_rows(8))), max_samples=1, score=False)
+    assert (log.status, len(chat.requests)) == ("success", 8)
+
+
 def test_a_late_answer_does_not_make_a_stopped_run_a_success_and_a_retry_asks_only_the_rest(chat):
     def script(request):
         if number(request) != 3:

@@ -9,7 +9,7 @@ from typing import Any
 
 from inspect_ai import Task
 from inspect_ai.dataset import Sample
-from inspect_ai.log import EvalSpec
+from inspect_ai.log import EvalSpec, transcript
 from inspect_ai.model import ModelName, get_model
 from inspect_ai.scorer import SampleScore, Score
 from inspect_ai.solver import TaskState
@@ -98,7 +98,8 @@ class Supervisor:
 
     async def end_sample(self, state: TaskState) -> None:
         """The task's cleanup. Inspect tells `EarlyStopping` nothing of a sample that failed."""
-        if not state.scores and (progress := self._progress.get(None)):
+        has_failed = not state.scores and any(event.event == "error" for event in transcript().events)
+        if has_failed and (progress := self._progress.get(None)):
             progress.failed += 1
             progress.first -= {state.sample_id}
         await forget_replaced_images(state)
