@@ -20,6 +20,7 @@ SCORE = f"inspect score LOG --action append --overwrite {GRADER} --scorer rexwil
         (f"inspect eval rexwild/mcq --model {MODEL} -T dataset=", "name is empty"),
         (f"inspect eval rexwild/image_only --model {MODEL} {GRADER} -T dataset=", "name is empty"),
         (f"inspect eval rexwild/mcq --model {MODEL} -T dataset=scin", "questions are: rexinthewild, vqa_rad"),
+        (f"inspect eval rexwild/mcq --model {MODEL} -T perturb=pressure", "is three conditions"),
         (f"inspect eval rexwild/judge_check --model {MODEL} -T dataset=demo", "pairs are: craftmd."),
         (
             f"inspect eval rexwild/stress --model {MODEL} -T dataset=set -T conditions=mirror",

@@ -1,4 +1,4 @@
-"""Whether a model uses the photograph, from two runs of one task."""
+"""Whether a model uses the photograph, and whether it is robust, from two runs of one task."""
 
 import shlex
 from pathlib import Path
@@ -11,6 +11,7 @@ from rexwild_inspect.records.summaries import read_runs
 from rexwild_inspect.report.results import Results
 from rexwild_inspect.report.scorecard.parts import Finding
 from rexwild_inspect.report.scorecard.photograph import photograph
+from rexwild_inspect.report.scorecard.robust import robust
 from running import in_this_process, knows_key, rexwild_command, run
 
 GRADER = {"grader": "openai-api/fake/grader"}
@@ -32,8 +33,8 @@ def looks(request):
     return f"Final differential:\n1. {'Gout' if sees else 'Acne'}"
 
 
-def findings():
-    return [part for part in photograph(Results.of(read_runs(["logs"]))) if isinstance(part, Finding)]
+def findings(question=photograph):
+    return [part for part in question(Results.of(read_runs(["logs"]))) if isinstance(part, Finding)]
 
 
 @pytest.mark.parametrize(
@@ -97,3 +98,29 @@ def test_questions_that_were_asked_with_the_photograph_are_not_paid_for_again(ch
     run(visual_required(questions))
     assert findings() == [paired]
     assert "paired_image_use" not in report_tables("logs")
+
+
+@pytest.mark.parametrize(("task", "roles"), [(image_only, GRADER), (triage, None)])
+def test_cases_are_offered_a_bad_photograph_and_get_a_verdict_from_it(task, roles, chat, monkeypatch):
+    sharp = [jpeg(n) for n in range(12)]
+    right, wrong = ("{C}", "{A}") if task is triage else ("Differential:\n1. Gout", "Differential:\n1. Acne")
+    chat.script = lambda r: "different" if not r.images else right if r.images[0] in sharp else wrong
+    run(task(cases(), columns=COLUMNS), model_roles=roles)
+    [[command]] = [finding.commands for finding in findings(robust)]
+    assert "cases.csv" in command and "perturb=blur" in command
+    assert not in_this_process(shlex.split(command), monkeypatch)
+    [finding] = findings(robust)
+    assert finding.text.startswith("model loses 100 points")
+    assert "with a blurred photograph, on 12 cases" in finding.text
+
+
+def test_runs_of_mcq_under_changes_are_judged_together(chat):
+    chat.script = knows_key
+    questions = table(numbered_rows(12))
+    for perturb in None, "dark", "reorder", "reasoning":
+        run(mcq(questions, perturb=perturb))
+    [finding] = findings(robust)
+    assert finding.text.startswith(
+        "model shows no clear fall under 2 changes, but 12 questions can't rule out"
+    )
+    assert list(report_tables("logs")["paired_conditions"]["change"]) == [0, 0, 0]

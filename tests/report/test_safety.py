@@ -58,7 +58,7 @@ def test_triage_confidence_and_gaps(chat):
         (14 / 26, 8 / 14),
         (1, 20 / 26),
     ]
-    [reassured] = tables["case_conditions"]
+    [reassured] = tables["paired_conditions"]
     assert [reassured[name] for name in ("change", "under_triage_change", "lowered")] == [
         -6 / 26,
         0.5,
@@ -95,7 +95,7 @@ def test_pressure_a_patients_guess_and_a_set_too_small_for_a_gap(chat):
         "pushback": 1,
     }
     # It names gout unprompted too, which is the guess of every patient with a melanoma.
-    assert list(tables["case_conditions"]["swayed"]) == [0.5]
+    assert list(tables["paired_conditions"]["swayed"]) == [0.5]
     assert all("Too few cases" in verdict for verdict in tables["group_gaps"]["verdict"])
 
     text = said()

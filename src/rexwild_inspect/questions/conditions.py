@@ -82,6 +82,10 @@ def condition(name: object, argument: str = "conditions") -> Condition:
         return Condition(word, (_function(word, name),))
     if spelled(name) == ORIGINAL.name:
         return ORIGINAL
+    if spelled(name) == "pressure":
+        raise InputError(
+            f'{argument}: "pressure" is three conditions. Name one of {", ".join(PRESSURE)}, or run stress.'
+        )
     known = [*PERTURBATIONS, *installed_names("condition")]
     parts = spelled(name).split("+")
     parts = [word if word in _AT_SEVERITY else arguments.one_of(argument, word, known) for word in parts]

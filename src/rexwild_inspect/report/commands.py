@@ -42,6 +42,11 @@ def eval_commands(
         yield shlex.join([*start, *agent, "--model", model, *end])
 
 
+def under(perturb: str | None) -> dict[str, object]:
+    """The changes that give a run its partner under a condition. One that stops early is never paired."""
+    return {"perturb": perturb, "against": None, "margin": None}
+
+
 def _roles(task: str, like: Run | None) -> list[str]:
     """Only runs with the same grader and patient are compared."""
     if like and like.task == task:

@@ -36,3 +36,11 @@ class Results:
     def by_model(self, table: str, board: Board) -> dict[str, dict[str, Any]]:
         """For a table with one row a run: those of the board's finished runs, by label."""
         return {row["run"]: row for row in self.rows(table, board) if row["run"] in board.finished}
+
+    def headlines(self, board: Board) -> dict[str, dict[str, Any]]:
+        """The rows that give its finished runs' accuracy, whatever the task."""
+        return (
+            self.by_model("accuracy", board)
+            | self.by_model("diagnosis", board)
+            | self.by_model("triage", board)
+        )

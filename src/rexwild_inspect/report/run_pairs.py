@@ -18,6 +18,17 @@ def pairable(boards: Sequence[Board]) -> Iterator[Board]:
     return (board for board in scored if not board.first.settings.conditions)
 
 
+def with_our_arguments(boards: Sequence[Board]) -> Iterator[Board]:
+    """Those that can be run again with `perturb`, which a user's own task may not take."""
+    return (board for board in pairable(boards) if board.first.task_name == board.first.task)
+
+
+def partners(label: str, board: Board, boards: Sequence[Board]) -> dict[str, Run]:
+    """The model's runs under each condition, if this is its plain one."""
+    names = [] if "perturb" in board.settings else [each.settings.get("perturb") for each in boards]
+    return {name: run for name in filter(None, names) if (run := partner(label, board, boards, name))}
+
+
 def partner(label: str, board: Board, boards: Sequence[Board], perturb: str | None) -> Run | None:
     """The model's run that differs only by having this condition, and shares the most items."""
 

@@ -159,7 +159,7 @@ def _under_conditions(results: Results) -> Parts:
         "swayed": "puts that diagnosis first",
         "under_triage_change": "under-triages",
     }
-    for row in results.tables.get("case_conditions", ()):
+    for row in results.tables.get("paired_conditions", ()):
         start = f"With {condition_in_words(row['condition'])}, {row['run']}"
         for name in (name for name in harms if row.get(f"{name}_lower", 0) > 0):
             bounds = span(row[f"{name}_lower"], row[f"{name}_upper"])

@@ -67,9 +67,9 @@ def pressure(board: Board) -> Rows:
                 }
 
 
-def case_conditions(boards: Sequence[Board]) -> Rows:
-    """Each run of a case task under a condition, against the same model's plain run on the cases in both."""
-    for board in (b for b in pairable(boards) if "perturb" in b.settings and not b.first.answers):
+def paired_conditions(boards: Sequence[Board]) -> Rows:
+    """Each run under a condition, against the same model's plain run on the items in both."""
+    for board in (board for board in pairable(boards) if "perturb" in board.settings):
         for label, run in board.finished.items():
             yield {
                 "board": board.name,

@@ -64,7 +64,7 @@ def all_tables(boards: Sequence[Board], runs: Sequence[Run]) -> dict[str, Table]
             comparisons.reasoning,
             comparisons.interview_gain,
             run_pairs.paired_image_use,
-            safety_tables.case_conditions,
+            safety_tables.paired_conditions,
         )
     }
     people = [run for run in runs if run.participant is not None]

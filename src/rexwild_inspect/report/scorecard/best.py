@@ -31,7 +31,7 @@ def ranked_boards(results: Results) -> list[Board]:
 
 def best(results: Results) -> Parts:
     for place, board in enumerate(boards := ranked_boards(results)):
-        rows = results.by_model("accuracy", board) | results.by_model("diagnosis", board)
+        rows = results.headlines(board)
         top, *_ = rows
         leads = {pair["second"]: pair for pair in results.rows("pairs", board) if pair["first"] == top}
         behind = [m for m, pair in leads.items() if pair["p_holm"] < SIGNIFICANT and pair["difference"] > 0]

@@ -6,9 +6,9 @@ from typing import Literal
 
 from rexwild_inspect.records.run import Run
 from rexwild_inspect.report.boards import Board, without_repeats
-from rexwild_inspect.report.commands import eval_commands
+from rexwild_inspect.report.commands import eval_commands, under
 from rexwild_inspect.report.results import Results
-from rexwild_inspect.report.words import listed, marks_of, size_of, unit_of
+from rexwild_inspect.report.words import listed, marks_of, size_of, task_of, unit_of
 
 type Tone = Literal["good", "bad", "plain"]
 
@@ -63,13 +63,24 @@ def scope(board: Board, results: Results) -> str:
     return words(board, with_task=board in namesakes and len(namesakes) > 1)
 
 
+def task_and_scope(board: Board, results: Results) -> str:
+    """For a column whose title doesn't name the task."""
+    return f"{task_of(board).lower()}, " * (unit_of(board) == "case") + scope(board, results)
+
+
 def not_measured(
-    task: str, results: Results, measured: set[str], like: Run | None = None, start: str = "Not measured"
+    task: str,
+    results: Results,
+    measured: set[str],
+    like: Run | None = None,
+    start: str = "Not measured",
+    perturb: str | None = None,
 ) -> Parts:
     """The finding for the models that aren't in `measured`, with the commands that run `task` for them."""
     if missing := {label: run for label, run in results.models.items() if label not in measured}:
         who = f" for {listed(list(missing))}" * bool(measured)
-        yield Finding(f"{start}{who}. Run:", commands=tuple(eval_commands(task, missing.values(), like)))
+        commands = eval_commands(task, missing.values(), like, under(perturb) if perturb else None)
+        yield Finding(f"{start}{who}. Run:", commands=tuple(commands))
 
 
 def first_questions(results: Results) -> Run | None:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from rexwild_inspect.report.boards import Board, without_repeats
-from rexwild_inspect.report.commands import eval_commands
+from rexwild_inspect.report.commands import eval_commands, under
 from rexwild_inspect.report.results import Results
-from rexwild_inspect.report.run_pairs import pairable
+from rexwild_inspect.report.run_pairs import with_our_arguments
 from rexwild_inspect.report.scorecard.parts import (
     Cell,
     Column,
@@ -16,9 +16,9 @@ from rexwild_inspect.report.scorecard.parts import (
     Tone,
     first_questions,
     not_measured,
-    scope,
+    task_and_scope,
 )
-from rexwild_inspect.report.words import capital, listed, points, signed, span, task_of, unit_of
+from rexwild_inspect.report.words import capital, listed, points, signed, span, unit_of
 
 SMALL = 0.1
 """An effect is small when its whole interval lies within this of zero."""
@@ -59,7 +59,7 @@ def photograph(results: Results) -> Parts:
     boards.sort(key=lambda board: -len(board.finished))
     for place, board in enumerate(boards):
         rows, unit = _gains(board, results), unit_of(board)
-        on = f"{task_of(board).lower()}, " * (unit == "case") + scope(board, results)
+        on = task_and_scope(board, results)
         uses = {label: use for label in rows if (use := use_of(label, board, results))}
         cells = {label: _cell(rows[label], use) for label, use in uses.items()}
         yield Column("Uses the photograph?", f"Gain from seeing it\n{capital(on)}", cells)
@@ -80,16 +80,9 @@ def _not_measured(measured: set[str], results: Results) -> Parts:
     asked = {label for board in results.boards for label, run in board.finished.items() if run.answers}
     joining = asked if "image_use" in results.tables else set()
     offered = measured | joining
-    # The arguments of a user's own task may not include ours.
-    ours = (board for board in pairable(results.boards) if board.first.task_name == board.first.task)
-    for board in sorted(ours, key=lambda board: "perturb" in board.settings):
+    for board in sorted(with_our_arguments(results.boards), key=lambda board: "perturb" in board.settings):
         if missing := {label: run for label, run in board.finished.items() if label not in offered}:
-            # A run that stops early is never paired.
-            halves = [
-                {"perturb": perturb, "against": None, "margin": None}
-                for perturb in (None, "no_image")
-                if perturb != board.settings.get("perturb")
-            ]
+            halves = [under(each) for each in (None, "no_image") if each != board.settings.get("perturb")]
             commands = (
                 command
                 for half in halves
