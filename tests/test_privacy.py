@@ -123,6 +123,15 @@ def test_logs_and_the_report_hold_only_what_is_listed(chat):
 
 
 @pytest.mark.usefixtures("clinic")
+@pytest.mark.parametrize(("task", "table"), [(rexwild.mcq, "questions"), (rexwild.interview, "cases")])
+def test_a_comparison_holds_nothing_that_identifies(task, table):
+    base, new = (run(task(f"clinic/{table}.csv"), f"openai-api/fake/{m}", model_roles=ROLES) for m in "ab")
+    for form in "text", "markdown", "json":
+        write(f"said/{form}", rexwild_command("compare", base.location, new.location, "--format", form))
+    assert markers("said") == set()
+
+
+@pytest.mark.usefixtures("clinic")
 @pytest.mark.parametrize(
     ("task", "table", "held"),
     [
