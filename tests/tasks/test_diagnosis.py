@@ -310,6 +310,14 @@ def test_judge_check(cast):
     assert len(cast.seen("grader")) == 8
 
 
+@pytest.mark.parametrize(("options", "calls"), [({}, 2), ({"epochs": 2}, 4), ({"cache": True}, 1)])
+def test_judge_check_pays_once_a_run_for_pairs_that_make_the_same_request(cast, options, calls):
+    pairs = write("pairs.csv", "reference,candidate,match\nZoster,Shingles,yes\nZoster,shingles.,yes")
+    for _ in range(2):
+        assert figures(run(judge_check(pairs), ROLES["grader"], **options))["n"] == 2
+    assert len(cast.seen("grader")) == calls
+
+
 def test_a_failure_at_a_lower_rank_leaves_the_case_in_top_1(cast):
     cast["clinician"] = lambda request: (
         "Differential:\n1. Gout\n2. " + ("Acne" if request.images == [jpeg("0 1")] else "Scabies")

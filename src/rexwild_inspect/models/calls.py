@@ -104,11 +104,15 @@ def bills_for_writes(model: Model) -> bool:
     return name.api == "openai" or "claude" in name.name.lower()
 
 
+def settings_given(model: Model) -> GenerateConfig:
+    """What the user set. The run's own settings are for the evaluated model alone."""
+    run = ongoing_run()
+    return model.config.merge(run.config) if run and model.role is None else model.config
+
+
 def batch_settings(model: Model) -> GenerateConfig | None:
     """Under `--batch`, what lets every request that waits for no other go in the first round."""
-    run = ongoing_run()
-    given = model.config.merge(run.config) if run and model.role is None else model.config
-    if not given.batch:
+    if not (given := settings_given(model)).batch:
         return None
     batch = given.batch if isinstance(given.batch, BatchConfig) else BatchConfig()
     size = batch.size if isinstance(given.batch, bool | BatchConfig) else given.batch

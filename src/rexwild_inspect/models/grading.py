@@ -16,7 +16,7 @@ from inspect_ai.util import LimitExceededError, warn_once
 
 from rexwild_inspect.cases.concordance import judge_query, plain_relation
 from rexwild_inspect.errors import InputError
-from rexwild_inspect.models.calls import SHORT_REPLY, cache_read, call, cause_of
+from rexwild_inspect.models.calls import SHORT_REPLY, cache_read, call, cause_of, settings_given
 from rexwild_inspect.models.endings import reply_in
 from rexwild_inspect.models.images import user_content
 from rexwild_inspect.models.ongoing import OngoingRun, ongoing_run
@@ -170,9 +170,11 @@ class Grader:
 
     def _cache(self, attempt: int) -> CachePolicy | None:
         """Each attempt has its own place, so that a cached failure doesn't fail later runs too."""
+        scopes = {"attempt": str(attempt)}
         if self.model.role is None:
-            # The model under test is cached only when the user asks.
-            return None
+            # The replies of the model under test outlive its command only when the user asks.
+            own = CachePolicy(scopes={**scopes, "run": self._run_id})
+            return None if settings_given(self.model).cache else own
         if pins_weights(self.model):
-            return CachePolicy(expiry=None, per_epoch=False, scopes={"attempt": str(attempt)})
-        return CachePolicy(per_epoch=False, scopes={"attempt": str(attempt), "run": self._run_id})
+            return CachePolicy(expiry=None, per_epoch=False, scopes=scopes)
+        return CachePolicy(per_epoch=False, scopes={**scopes, "run": self._run_id})
