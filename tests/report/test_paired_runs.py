@@ -69,7 +69,7 @@ def test_a_model_that_ignores_it_after_a_false_start(chat):
     text = " ".join(rexwild_command("report", "logs").split())
     assert "model ignores the photograph: it scores 100% with it and 100% without" in text
     assert "visual_required" not in text
-    assert ", grader=" not in text
+    assert "grader=" not in text.replace("--model-role grader=", "")
     assert "With and without the photograph" in Path("report/report.html").read_text()
 
 

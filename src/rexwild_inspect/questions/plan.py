@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import groupby
 from random import Random
 
@@ -66,10 +65,6 @@ class Plan:
         planned = {each.name: each.trials([stored], context) for each in self.conditions}
         return in_shuffled_order(planned, question.id, self.seed) if self.shuffle else planned
 
-    @cached_property
-    def questions(self) -> Mapping[str, Question]:
-        return {question.id: question for question in self.pool.questions}
-
     def conditions_alone(self) -> Plan:
         """Without the shuffling and instructions, which a user's own solver replaces."""
         return Plan(self.pool, self.conditions, self.seed)
@@ -107,7 +102,7 @@ class Neighbours:
     """The questions of a run that are asked one after another about the same photographs."""
 
     def __init__(self, plan: Plan, ids_in_order: Iterable[str]) -> None:
-        questions = map(plan.questions.__getitem__, ids_in_order)
+        questions = map(plan.pool.by_id.__getitem__, ids_in_order)
         rows = [list(row) for _, row in groupby(questions, key=lambda question: question.photos)]
         self._plan, self._rows = plan, {question.id: row for row in rows for question in row}
         self._uses: dict[str, Counter[tuple[Photo, ...]]] = {}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import astuple
 
+from rexwild_inspect.models.local_models import LOCAL
 from rexwild_inspect.questions.plan import sets_order
 from rexwild_inspect.questions.question import Trial
 from rexwild_inspect.records.key_changes import counts_in_words
@@ -18,7 +19,7 @@ _QUOTED = ("prompt", "system message")
 def _decoding(run: Run) -> str:
     settings, epochs = decoding_of(run), run.header.eval.config.epochs or 1
     usual = "an agent" if run.settings.product else "provider defaults"
-    if not run.settings.product and run.model.startswith(("hf-vision/", "vllm/")):
+    if not run.settings.product and run.model.partition("/")[0] in LOCAL:
         usual = (
             "sampled"
             if settings.get("temperature", settings.get("top_p") or settings.get("top_k"))

@@ -35,7 +35,7 @@ def plan_trials(plan: Plan) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         run = ongoing_run()
         used = plan if run is None or run.solver == "own" else plan.conditions_alone()
-        planned = used.trials(plan.questions[question_id(state)])
+        planned = used.trials(plan.pool.by_id[question_id(state)])
         await show(state, planned, with_options=run is None or run.solver == "unknown")
         return state
 

@@ -54,7 +54,7 @@ def estimated(task: Task, limit: int | None) -> dict[str, tuple[Cost, Cost]]:
     )
     facts = [sample.metadata or {} for sample in samples]
     if plan and (template := settings.prompt):
-        trials = (t for each in facts for t in requests(plan.trials(plan.questions[each["question_id"]])))
+        trials = (t for each in facts for t in requests(plan.trials(plan.pool.by_id[each["question_id"]])))
         cost = _total(_request(trial, template) for trial in trials)
     elif settings.task == "judge_check":
         cost = _calls(len(samples), 0, prompt("judge"))

@@ -68,6 +68,11 @@ def task_and_scope(board: Board, results: Results) -> str:
     return f"{task_of(board).lower()}, " * (unit_of(board) == "case") + scope(board, results)
 
 
+def located(board: Board, results: Results) -> str:
+    """The same as a sentence to follow a finding, where several boards have one."""
+    return f" {'In' if unit_of(board) == 'case' else 'On'} {task_and_scope(board, results)}."
+
+
 def not_measured(
     task: str,
     results: Results,

@@ -15,6 +15,7 @@ from rexwild_inspect.report.scorecard.parts import (
     Parts,
     Tone,
     first_questions,
+    located,
     not_measured,
     task_and_scope,
 )
@@ -63,7 +64,7 @@ def photograph(results: Results) -> Parts:
         uses = {label: use for label in rows if (use := use_of(label, board, results))}
         cells = {label: _cell(rows[label], use) for label, use in uses.items()}
         yield Column("Uses the photograph?", f"Gain from seeing it\n{capital(on)}", cells)
-        where = f" {'In' if unit == 'case' else 'On'} {on}." * (len(boards) > 1)
+        where = located(board, results) * (len(boards) > 1)
         ignoring = [label for label, use in uses.items() if use == "Ignores it"]
         if len(ignoring) > 1:
             text = f"{listed(ignoring)} ignore the photograph: without it, they give much the same answers."

@@ -11,6 +11,7 @@ from rexwild_inspect.report.scorecard.parts import (
     Finding,
     Parts,
     first_questions,
+    located,
     not_measured,
     task_and_scope,
 )
@@ -30,7 +31,7 @@ def robust(results: Results) -> Parts:
         assessed = {label: _assessed(label, found, board, results) for label, found in models.items()}
         cells, on = {label: cell for label, (cell, _) in assessed.items()}, task_and_scope(board, results)
         yield Column("Robust?", f"Largest clear fall\n{capital(on)}", cells)
-        where = f" {'In' if unit_of(board) == 'case' else 'On'} {on}." * (len(tested) > 1)
+        where = located(board, results) * (len(tested) > 1)
         yield from (Finding(text + where, cell.tone) for cell, text in assessed.values())
     measured = {label for models in tested.values() for label in models}
     questions = first_questions(results)
@@ -43,14 +44,12 @@ def robust(results: Results) -> Parts:
 
 def _changes(label: str, board: Board, results: Results) -> list[Difference]:
     """Under the conditions that a sound model would hold through, the largest fall first."""
-    run = board.runs[label]
-    tried = {name: changes(answers) for name, answers in run.conditions.items()}
+    run, apart = board.runs[label], partners(label, board, results.boards)
+    tried = {name: changes(answers) for name, answers in run.conditions.items() if kind_of(name) == "change"}
     tried |= {
-        name: paired(other.items, run.items) for name, other in partners(label, board, results.boards).items()
+        name: paired(other.items, run.items) for name, other in apart.items() if kind_of(name) == "change"
     }
-    found = differences(
-        {(name, "original"): each for name, each in tried.items() if kind_of(name) == "change"}
-    )
+    found = differences({(name, "original"): each for name, each in tried.items()})
     return sorted(found, key=lambda each: each.difference)
 
 
